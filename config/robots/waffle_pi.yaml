@@ -1,0 +1,10 @@
+# TurtleBot3 Waffle Pi
+radius: 0.22
+max_forward: 0.26
+max_reverse: 0.26
+max_turn: 1.82
+acceleration: 1.0
+turn_acceleration: 3.2
+battery_full: 100
+lidar: {x: -0.064, range_min: 0.12, range_max: 3.5, rate: 10, beams: 360, no_return: inf}
+camera: {x: 0.076, z: 0.103, fov: 1.085, width: 640, height: 480, rate: 15}

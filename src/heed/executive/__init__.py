@@ -1,0 +1,1 @@
+"""Schemas, working memory, activation, clocks and contention. Knows no robot."""

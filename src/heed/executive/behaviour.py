@@ -1,0 +1,88 @@
+"""The two bases for leaves: one proposes values, the other asks the host for an effect."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import py_trees
+from py_trees.common import Status
+
+from heed.executive.effects import Effects
+
+
+@dataclass
+class Context:
+    """What an executive shares with its leaves; `setup` receives it as `context`."""
+
+    signal: Callable[[str], float]
+    effects: Effects = field(default_factory=Effects)
+    now: float = 0.0
+
+
+class Leaf(py_trees.behaviour.Behaviour):
+    """A py_trees behaviour that can read the executive's clock and signals, and the world."""
+
+    context: Context
+    world: Any
+    """The robot's `heed.world.world.World`; None in an executive that has no robot."""
+
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__(name or type(self).__name__)
+
+    def setup(self, **kwargs: Any) -> None:
+        """Called once, when the task is started. `context` and `world` are set by then."""
+
+    @property
+    def now(self) -> float:
+        """The time of this cycle, in seconds."""
+        return self.context.now
+
+    def signal(self, name: str) -> float:
+        """Return a signal's present value, such as that of "nearness(red)"."""
+        return self.context.signal(name)
+
+    def fail(self, reason: str) -> Status:
+        """Return FAILURE from `update`, with the reason that the task will show."""
+        self.feedback_message = reason
+        return Status.FAILURE
+
+
+class Behaviour(Leaf):
+    """A leaf that only proposes values for the resources that it claims.
+
+    Proposing has no effect on the world, so the leaf is ticked while it loses too, on its own
+    slower clock. A claimed resource with no proposal in a tick is zero.
+    """
+
+    proposal: Mapping[str, float] = {}
+    winning = False
+    """Whether this tick's proposal will be used. A behaviour that loses makes no progress."""
+
+    def propose(self, **values: float) -> None:
+        self.proposal = values
+
+
+class Effect(Leaf):
+    """A leaf that asks the host for one effect, and ends as the effect does.
+
+    It acts, so it is ticked only while it holds its claims; losing them cancels the request.
+    """
+
+    def __init__(self, kind: str, name: str | None = None, **arguments: Any) -> None:
+        super().__init__(name)
+        self.kind = kind
+        self.arguments = arguments
+        self._request: int | None = None
+
+    def update(self) -> Status:
+        if self._request is None:
+            self._request = self.context.effects.request(self.kind, self.arguments)
+        outcome = self.context.effects.outcome(self._request)
+        if outcome is None:
+            return Status.RUNNING
+        return Status.SUCCESS if outcome.succeeded else self.fail(outcome.reason)
+
+    def terminate(self, new_status: Status) -> None:
+        if self._request is not None:
+            self.context.effects.close(self._request)
+            self._request = None

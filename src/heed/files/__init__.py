@@ -1,0 +1,1 @@
+"""Reads the YAML that people write, and says on which line it is wrong."""

@@ -1,0 +1,72 @@
+"""A YAML file that can say where each of its values was written."""
+
+import reprlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from heed.errors import InputError, Origin
+from heed.files.model import BadKey, Model
+from heed.files.parser import Keys, parse
+
+M = TypeVar("M", bound=Model)
+
+_EXPECTED = {
+    "model_type": "keys with values",
+    "dict_type": "keys with values",
+    "tuple_type": "a list",
+    "list_type": "a list",
+    "float_parsing": "a number",
+    "float_type": "a number",
+    "string_type": "text",
+}
+
+
+class Document:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.data: Any
+        self.data, lines = parse(self.path)
+        self._lines = {_folded(keys): line for keys, line in lines.items()} | lines
+
+    def origin(self, *keys: str | int) -> Origin:
+        """Return where a value was written or, if it was left out, the nearest one around it."""
+        while keys:
+            if line := self._lines.get(keys) or self._lines.get(_folded(keys)):
+                return Origin(self.path, line)
+            keys = keys[:-1]
+        return Origin(self.path, self._lines.get((), 1))
+
+    def beside(self, written: str) -> Path:
+        """Return the path that this file means by `written`."""
+        return self.path.parent / Path(written).expanduser()
+
+    def validate(self, model: type[M]) -> M:
+        try:
+            return model.model_validate({} if self.data is None else self.data)
+        except ValidationError as error:
+            keys, cause = describe(error.errors()[0])
+            raise InputError(cause, self.origin(*keys)) from None
+
+
+def describe(error: ErrorDetails) -> tuple[Keys, str]:
+    """Return the keys of the value that failed validation, and the cause in a sentence."""
+    keys = error["loc"]
+    where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+    if error["type"] == "missing":
+        return keys, f"'{where}' is missing"
+    if error["type"] == "value_error":
+        cause = error["ctx"]["error"]
+        keys = (*keys, cause.key) if isinstance(cause, BadKey) else keys
+    elif error["type"] in _EXPECTED:
+        cause = f"expected {_EXPECTED[error['type']]}, got {reprlib.repr(error['input'])}"
+    else:
+        rule = error["msg"].removeprefix("Input ").removeprefix("Tuple ")
+        cause = f"{rule.replace(' after validation', '')}, got {reprlib.repr(error['input'])}"
+    return keys, f"{where}: {cause}" if where else str(cause)
+
+
+def _folded(keys: Keys) -> Keys:
+    return tuple(key.lower() if isinstance(key, str) else key for key in keys)

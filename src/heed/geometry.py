@@ -1,0 +1,69 @@
+"""Poses and velocities in the plane: metres, radians, x ahead and y to the left."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from heed.arrays import FloatArray
+
+Point: TypeAlias = tuple[float, float]
+
+
+def wrap(angle: float) -> float:
+    """Return the same angle in [−π, π]."""
+    return math.remainder(angle, math.tau)
+
+
+class Velocity(NamedTuple):
+    """What the wheels are asked for, or are doing: m/s and rad/s."""
+
+    forward: float = 0.0
+    turn: float = 0.0
+
+
+class Pose(NamedTuple):
+    """Where a child frame lies in its parent."""
+
+    x: float = 0.0
+    y: float = 0.0
+    yaw: float = 0.0
+
+    @property
+    def position(self) -> Point:
+        return self.x, self.y
+
+    def then(self, other: Pose) -> Pose:
+        """Return `other`, which is given in this frame, in the parent frame."""
+        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+        return Pose(
+            self.x + cos * other.x - sin * other.y,
+            self.y + sin * other.x + cos * other.y,
+            wrap(self.yaw + other.yaw),
+        )
+
+    def inverse(self) -> Pose:
+        """Return where the parent frame lies in this one."""
+        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+        return Pose(-cos * self.x - sin * self.y, sin * self.x - cos * self.y, -self.yaw)
+
+    def apply(self, points: FloatArray) -> FloatArray:
+        """Return points of shape (..., 2), which are given in this frame, in the parent frame."""
+        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+        turned: FloatArray = points @ np.array([[cos, sin], [-sin, cos]])
+        return turned + np.array([self.x, self.y])
+
+    def advanced(self, velocity: Velocity, seconds: float) -> Pose:
+        """Return the pose after driving an arc at a steady velocity."""
+        half = velocity.turn * seconds / 2
+        chord = velocity.forward * seconds * (math.sin(half) / half if half else 1.0)
+        return self.then(Pose(chord * math.cos(half), chord * math.sin(half), 2 * half))
+
+    def distance_to(self, point: Point) -> float:
+        return math.hypot(point[0] - self.x, point[1] - self.y)
+
+    def bearing_to(self, point: Point) -> float:
+        """Return the turn that would face a point of the parent frame."""
+        return wrap(math.atan2(point[1] - self.y, point[0] - self.x) - self.yaw)

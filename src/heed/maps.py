@@ -1,0 +1,95 @@
+"""Nav2 maps: a YAML file and the image that it names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from PIL import Image
+from pydantic import ConfigDict, Field
+
+from heed.arrays import BoolArray, ByteArray
+from heed.errors import InputError, suggest
+from heed.files.document import Document
+from heed.files.model import Fraction, Keyword, Model
+from heed.geometry import Point
+
+MAX_CELLS = 64_000_000
+SAVERS_GREY = 205
+"""What map_saver writes for unknown cells, and its own default threshold reads back as free."""
+
+
+class _MapFile(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    image: str
+    resolution: float = Field(ge=0.001, le=10)
+    origin: tuple[float, float, float]
+    negate: bool
+    occupied_thresh: Fraction
+    free_thresh: Fraction
+    mode: Keyword[Literal["trinary", "scale", "raw"]] = "trinary"
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Cells indexed [row, column], with row 0 at the lowest y. Some are neither: unknown."""
+
+    free: BoolArray
+    occupied: BoolArray
+    resolution: float
+    origin: Point
+    """The lower-left corner of cell [0, 0]."""
+
+    def cell(self, point: Point) -> tuple[int, int] | None:
+        """Return the row and column that hold a point, or None beyond the edge."""
+        row = int((point[1] - self.origin[1]) // self.resolution)
+        column = int((point[0] - self.origin[0]) // self.resolution)
+        rows, columns = self.free.shape
+        return (row, column) if 0 <= row < rows and 0 <= column < columns else None
+
+
+def load_map(path: str | Path) -> Map:
+    """Read a map as Jazzy's map_server does, but for `SAVERS_GREY`, which is always unknown.
+
+    The origin's yaw is ignored, as it is by Nav2's costmaps and AMCL.
+    """
+    document = Document(path)
+    file = document.validate(_MapFile)
+    if file.free_thresh > file.occupied_thresh:
+        raise InputError("free_thresh is above occupied_thresh", document.origin("free_thresh"))
+    grey, opaque = _read_image(document, file.image)
+
+    shades = np.arange(256)
+    if file.mode == "raw":
+        occupancy, known = shades / 100, shades <= 100
+    else:
+        occupancy = shades / 255 if file.negate else 1 - shades / 255
+        known = (shades != SAVERS_GREY) | file.negate | (file.mode == "scale")
+    occupied = known & (occupancy >= file.occupied_thresh)
+    # Between the thresholds, scale and raw give a cost where trinary gives unknown.
+    free = known & ~occupied & ((occupancy <= file.free_thresh) | (file.mode != "trinary"))
+    return Map(free[grey] & opaque, occupied[grey] & opaque, file.resolution, file.origin[:2])
+
+
+def _read_image(document: Document, written: str) -> tuple[ByteArray, BoolArray]:
+    """Return each pixel's shade and whether it is opaque, with the lowest y first."""
+    path, origin = document.beside(written), document.origin("image")
+    if not path.is_file():
+        images = (file.name for kind in ("*.pgm", "*.png") for file in path.parent.glob(kind))
+        hint = suggest(path.name, images, otherwise="Its path is relative to this file.")
+        raise InputError(f"the map's image '{path}' does not exist. {hint}", origin)
+    try:
+        with Image.open(path) as image:
+            if image.width * image.height > MAX_CELLS:
+                raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells")
+            # Pillow's conversion clips 16-bit shades where it should scale them.
+            deep = image.mode.startswith("I")
+            eight_bit = (
+                Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if deep else image
+            )
+            pixels = eight_bit.convert("RGBA")
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(f"the map's image '{path}' cannot be read: {error}", origin) from None
+    grey = pixels.convert("RGB").convert("L", (1 / 3, 1 / 3, 1 / 3, 0))
+    return np.asarray(grey)[::-1], np.asarray(pixels.getchannel("A"))[::-1] == 255

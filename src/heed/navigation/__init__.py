@@ -1,0 +1,1 @@
+"""Plans paths on a grid and follows them."""

@@ -1,0 +1,1 @@
+"""Turns raw readings into stamped observations. Keeps no state about the world."""

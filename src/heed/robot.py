@@ -1,0 +1,64 @@
+"""A robot's profile: its body, its limits, and where its sensors are and how they behave."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from heed.errors import Origin, unknown
+from heed.files.document import Document
+from heed.files.model import Fraction, Keyword, Model, NonNegative, Positive
+from heed.geometry import Pose
+from heed.shipped import shipped
+
+
+class LidarProfile(Model):
+    x: float = Field(0.0, description="m ahead of the wheel axis")
+    y: float = Field(0.0, description="m to the left")
+    yaw: float = Field(0.0, description="rad from straight ahead to the scan's zero")
+    range_min: NonNegative = Field(description="m; the lidar is blind nearer than this")
+    range_max: Positive = Field(description="m; returns from further away are not trusted")
+    rate: Positive = Field(description="scans a second")
+    beams: int = Field(360, ge=8, le=10_000, description="simulated beams in a turn")
+    noise: NonNegative = Field(0.01, description="m, the deviation of a simulated range")
+    dropout: Fraction = Field(0.0, description="share of simulated beams that return nothing")
+    no_return: Keyword[Literal["zero", "nan", "inf"]] = Field(
+        "inf", description="what a simulated beam reads when nothing returns"
+    )
+
+    @property
+    def mount(self) -> Pose:
+        return Pose(self.x, self.y, self.yaw)
+
+
+class CameraProfile(Model):
+    x: float = Field(0.0, description="m ahead of the wheel axis")
+    y: float = Field(0.0, description="m to the left")
+    z: Positive = Field(description="m above the floor; the camera looks level and ahead")
+    fov: float = Field(gt=0, lt=3, description="rad across the image, until camera_info is heard")
+    width: int = Field(ge=16, le=4096, description="pixels")
+    height: int = Field(ge=16, le=4096, description="pixels")
+    rate: Positive = Field(description="images a second")
+
+
+class Robot(Model):
+    radius: Positive = Field(
+        description="m, of the circle around the wheel axis that holds the body"
+    )
+    max_forward: Positive = Field(description="m/s")
+    max_reverse: NonNegative = Field(description="m/s")
+    max_turn: Positive = Field(description="rad/s")
+    acceleration: Positive = Field(description="m/s²")
+    turn_acceleration: Positive = Field(description="rad/s²")
+    battery_full: Positive = Field(1.0, description="what a full battery reports as its percentage")
+    lidar: LidarProfile
+    camera: CameraProfile | None = None
+
+
+def load_robot(name: str, *, folder: Path = Path(), origin: Origin | None = None) -> Robot:
+    """Return a shipped profile by its name, or the profile in a file relative to `folder`."""
+    profiles = shipped("robots")
+    path = profiles.get(name.lower(), folder / Path(name).expanduser())
+    if not path.is_file():
+        raise unknown("robot", name, profiles, origin)
+    return Document(path).validate(Robot)

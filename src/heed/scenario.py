@@ -1,0 +1,149 @@
+"""The scenario file: a site and its tasks, for the simulator and for a real robot."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, model_validator
+
+from heed.files.model import BadKey, Fraction, Keyword, Model, NonNegative, Positive, Several
+
+OBJECT_SIZE = 0.1
+"""m; the width and the height of an object."""
+MARKER_SIZE = 0.08
+"""m; the side of the black square of an object's ArUco marker."""
+PICK_RANGE = 0.5
+"""m from the robot's centre within which an object can be picked."""
+PLACE_RANGE = 0.25
+"""m from a place within which the robot has reached it."""
+
+
+def _two_or_three(numbers: tuple[float, ...]) -> tuple[float, ...]:
+    if len(numbers) not in (2, 3):
+        raise ValueError(f"expected [x, y] or [x, y, yaw], got {list(numbers)}")
+    return numbers
+
+
+Metres = Annotated[float, Field(ge=-1e6, le=1e6)]
+Position = tuple[Metres, Metres]
+Spot = Annotated[tuple[Metres, ...], AfterValidator(_two_or_three)]
+
+
+class Colour(Model):
+    """A region of HSV space. A hue range may cross zero, as red's does."""
+
+    hue: tuple[Annotated[float, Field(ge=0, le=360)], Annotated[float, Field(ge=0, le=360)]]
+    saturation: Fraction = Field(0.55, description="the least")
+    value: Fraction = Field(0.2, description="the least")
+
+
+COLOURS = {
+    "red": Colour(hue=(344, 16)),
+    "green": Colour(hue=(90, 160)),
+    "blue": Colour(hue=(200, 260)),
+    "yellow": Colour(hue=(44, 72)),
+}
+
+
+class Object(Model):
+    at: Position | None = Field(None, description="where the simulator puts it")
+    colour: Keyword[str | None] = None
+    marker: int | None = Field(None, ge=0)
+    known: bool = Field(False, description="whether the robot is told where it is")
+
+    @model_validator(mode="after")
+    def _can_be_found(self) -> "Object":
+        if self.colour is not None and self.marker is not None:
+            raise BadKey("marker", "an object has a colour or a marker, not both")
+        if self.known and self.at is None:
+            raise BadKey("known", "a known object needs 'at: [x, y]'")
+        return self
+
+    @property
+    def detector(self) -> str | None:
+        """The detector that sees this object; None if the camera cannot recognise it."""
+        return self.colour if self.marker is None else marker_detector(self.marker)
+
+
+def marker_detector(marker: int) -> str:
+    return f"marker {marker}"
+
+
+class Obstacle(Model):
+    at: Position
+    radius: Positive = 0.15
+    low: bool = Field(False, description="below the lidar: it only stalls the robot")
+
+
+class Walker(Model):
+    path: tuple[Position, ...] = Field(min_length=2)
+    speed: float = Field(0.4, gt=0, le=3)
+    radius: Positive = 0.2
+
+
+class Battery(Model):
+    charge: Fraction = 1.0
+    runtime: Positive = Field(9000.0, description="s of driving at full speed")
+    charge_time: Positive = Field(3600.0, description="s from flat to full")
+
+
+class Fault(Model):
+    kind: Keyword[
+        Literal[
+            "wheel_slip",
+            "lidar_silent",
+            "lidar_blind",
+            "odometry_silent",
+            "camera_silent",
+            "battery_silent",
+            "gripper_jam",
+        ]
+    ]
+    at: NonNegative = 0.0
+    until: Positive | None = None
+
+    @model_validator(mode="after")
+    def _ends_after_it_begins(self) -> "Fault":
+        if self.until is not None and self.until <= self.at:
+            raise BadKey("until", f"'until' must be later than 'at' ({self.at:g} s)")
+        return self
+
+
+class Event(Model):
+    at: NonNegative
+    set: dict[str, float]
+
+
+class Job(Model):
+    """One of the scenario's own tasks."""
+
+    task: str
+    at: NonNegative = 0.0
+    weight: float = Field(1.0, ge=1e-6, le=1e6)
+
+    @classmethod
+    def shorthand(cls, value: Any) -> Any:
+        return {"task": value} if isinstance(value, str) else value
+
+
+class Scenario(Model):
+    """The file as it was written. `heed.site.Site` resolves the names and paths in it."""
+
+    version: Literal[1] = 1
+    map: str | None = None
+    keepout: str | None = None
+    knows_map: bool = True
+    robot: str = "waffle_pi"
+    start: Spot = (0.0, 0.0, 0.0)
+    places: dict[str, Spot] = {}
+    dock: Spot | None = None
+    capacity: int = Field(1, ge=1)
+    colours: dict[Keyword[str], Colour] = {}
+    markers: Keyword[str] = Field("4x4_50", description="the ArUco dictionary")
+    objects: dict[str, Object] = {}
+    obstacles: tuple[Obstacle, ...] = ()
+    walkers: tuple[Walker, ...] = ()
+    battery: Battery = Battery()
+    faults: tuple[Fault, ...] = ()
+    events: tuple[Event, ...] = ()
+    schemas: Several[str] = ()
+    tasks: Several[Job] = ()
+    time_limit: Positive = 600.0

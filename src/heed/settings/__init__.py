@@ -1,0 +1,47 @@
+"""Every number that a user may tune, by stage. `--set guard.margin=0.1` changes one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic.fields import FieldInfo
+
+from heed.errors import InputError, unknown
+from heed.files.document import describe
+from heed.files.model import Model
+from heed.settings.executive import ExecutiveSettings
+from heed.settings.guard import GuardSettings
+from heed.settings.navigation import NavigationSettings
+from heed.settings.perception import PerceptionSettings
+from heed.settings.search import SearchSettings
+from heed.settings.sim import SimSettings
+
+
+class Settings(Model):
+    executive: ExecutiveSettings = Field(default_factory=ExecutiveSettings)
+    perception: PerceptionSettings = Field(default_factory=PerceptionSettings)
+    guard: GuardSettings = Field(default_factory=GuardSettings)
+    navigation: NavigationSettings = Field(default_factory=NavigationSettings)
+    search: SearchSettings = Field(default_factory=SearchSettings)
+    sim: SimSettings = Field(default_factory=SimSettings)
+
+    @classmethod
+    def catalogue(cls) -> Iterator[tuple[str, FieldInfo]]:
+        """Yield each setting's dotted name, with its default and description."""
+        for stage, group in cls():
+            for name, field in type(group).model_fields.items():
+                yield f"{stage}.{name}", field
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """Return these settings with some replaced, by dotted name. A value may be text."""
+        names = [name for name, _ in self.catalogue()]
+        data = self.model_dump()
+        for name, value in changes.items():
+            if name not in names:
+                raise unknown("setting", name, names)
+            stage, _, key = name.partition(".")
+            data[stage][key] = value
+        try:
+            return self.model_validate(data)
+        except ValidationError as error:
+            raise InputError(f"setting {describe(error.errors()[0])[1]}") from None

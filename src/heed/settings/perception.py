@@ -1,0 +1,7 @@
+"""Settings of the perception."""
+
+from heed.files.model import Model
+
+
+class PerceptionSettings(Model):
+    pass

@@ -1,0 +1,7 @@
+"""Settings of the search."""
+
+from heed.files.model import Model
+
+
+class SearchSettings(Model):
+    pass

@@ -1,0 +1,7 @@
+"""Settings of the sim."""
+
+from heed.files.model import Model
+
+
+class SimSettings(Model):
+    pass

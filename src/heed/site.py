@@ -1,0 +1,163 @@
+"""A scenario with its names and paths resolved, and checked against its map."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from heed.errors import InputError, suggest, unknown
+from heed.files.document import Document
+from heed.geometry import Point, Pose
+from heed.maps import Map, load_map
+from heed.robot import Robot, load_robot
+from heed.scenario import COLOURS, Colour, Object, Scenario
+from heed.shipped import shipped
+
+
+class Place(NamedTuple):
+    x: float
+    y: float
+    yaw: float | None = None
+
+    @property
+    def position(self) -> Point:
+        return self.x, self.y
+
+
+@dataclass(frozen=True, eq=False)
+class Briefing:
+    """All that the user tells the robot about a site. The simulator's truth is not in it."""
+
+    robot: Robot
+    map: Map | None
+    keepout: Map | None
+    places: dict[str, Place]
+    """With `home` always, and `dock` if there is one."""
+    capacity: int
+    colours: dict[str, Colour]
+    markers: str
+    objects: dict[str, Object]
+    """Only known objects have an `at`. Each colour's name is an object of that colour."""
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    scenario: Scenario
+    document: Document
+    robot: Robot
+    map: Map | None
+    keepout: Map | None
+    schemas: tuple[Path, ...]
+
+    @classmethod
+    def load(cls, path: str | Path, *, robot: str | None = None) -> "Site":
+        """Read a scenario file, or a shipped scenario by its name. `robot` replaces the file's."""
+        if not Path(path).is_file():
+            path = shipped("scenarios").get(str(path), path)
+        document = Document(path)
+        scenario = document.validate(Scenario)
+        palette = COLOURS | scenario.colours
+        for name, item in scenario.objects.items():
+            if item.colour is not None and item.colour not in palette:
+                origin = document.origin("objects", name, "colour")
+                raise unknown("colour", item.colour, palette, origin)
+            if item.detector is None and not item.known and name.lower() not in palette:
+                cause = f"'{name}' cannot be found: give it a colour, a marker or 'known: true'"
+                raise InputError(cause, document.origin("objects", name))
+        folder, origin = document.path.parent, document.origin("robot")
+        return cls(
+            scenario,
+            document,
+            load_robot(robot)
+            if robot
+            else load_robot(scenario.robot, folder=folder, origin=origin),
+            load_map(_file(document, scenario.map, "map")) if scenario.map else None,
+            load_map(_file(document, scenario.keepout, "keepout")) if scenario.keepout else None,
+            tuple(_file(document, file, "schemas", i) for i, file in enumerate(scenario.schemas)),
+        )
+
+    @property
+    def start(self) -> Pose:
+        return Pose(*self.scenario.start)
+
+    @property
+    def objects(self) -> dict[str, Object]:
+        """The scenario's objects. One that is named after a colour has it, unless it says not."""
+        palette = COLOURS | self.scenario.colours
+        return {
+            name: item.model_copy(update={"colour": name.lower()})
+            if item.detector is None and name.lower() in palette
+            else item
+            for name, item in self.scenario.objects.items()
+        }
+
+    def briefing(self) -> Briefing:
+        scenario = self.scenario
+        colours = COLOURS | scenario.colours
+        places = {"home": Place(*self.start.position)}
+        if scenario.dock is not None:
+            places["dock"] = Place(*scenario.dock)
+        places |= {name: Place(*spot) for name, spot in scenario.places.items()}
+        objects = {name: Object(colour=name) for name in colours} | {
+            name: item if item.known else item.model_copy(update={"at": None})
+            for name, item in self.objects.items()
+        }
+        return Briefing(
+            self.robot,
+            self.map if scenario.knows_map else None,
+            self.keepout,
+            places,
+            scenario.capacity,
+            colours,
+            scenario.markers,
+            objects,
+        )
+
+    def check_start(self) -> None:
+        """Refuse a start at which the simulated robot would touch something."""
+        start, radius = self.start.position, self.robot.radius
+        origin = self.document.origin("start")
+        if self.map is not None and not _fits(self.map, start, radius):
+            where = "outside the map" if self.map.cell(start) is None else "inside a wall"
+            cause = f"the start {list(start)} puts the robot, of radius {radius:g} m, {where}."
+            raise InputError(cause + _offer_start(self.map, start, radius), origin)
+        solids = [("an obstacle", o.at, o.radius) for o in self.scenario.obstacles]
+        solids += [("a walker", w.path[0], w.radius) for w in self.scenario.walkers]
+        for what, centre, size in solids:
+            if self.start.distance_to(centre) < radius + size:
+                cause = f"the start {list(start)} puts the robot inside {what} at {list(centre)}"
+                raise InputError(f"{cause}. Keep them {radius + size:g} m apart.", origin)
+
+
+def _file(document: Document, written: str, *keys: str | int) -> Path:
+    path = document.beside(written)
+    if not path.is_file():
+        beside = (file.name for file in path.parent.glob("*.yaml"))
+        hint = suggest(path.name, beside, otherwise="Its path is relative to this file.")
+        raise InputError(f"the file '{path}' does not exist. {hint}", document.origin(*keys))
+    return path
+
+
+def _fits(floor: Map, centre: Point, radius: float) -> bool:
+    """Return whether a disc touches free cells only."""
+    low = floor.cell((centre[0] - radius, centre[1] - radius))
+    high = floor.cell((centre[0] + radius, centre[1] + radius))
+    if low is None or high is None:
+        return False
+    solid = np.argwhere(~floor.free[low[0] : high[0] + 1, low[1] : high[1] + 1]) + low
+    offsets = np.abs((solid[:, ::-1] + 0.5) * floor.resolution + floor.origin - centre)
+    gaps = np.linalg.norm(np.maximum(offsets - floor.resolution / 2, 0), axis=1)
+    return bool((gaps >= radius).all())
+
+
+def _offer_start(floor: Map, start: Point, radius: float) -> str:
+    from scipy.ndimage import distance_transform_edt  # slow to import, and only for this error
+
+    clearance = distance_transform_edt(np.pad(floor.free, 1))[1:-1, 1:-1] * floor.resolution
+    roomy = np.argwhere(clearance > radius + floor.resolution + 0.1)
+    if not len(roomy):
+        return " The map has no room for it anywhere."
+    centres = (roomy[:, ::-1] + 0.5) * floor.resolution + floor.origin
+    x, y = centres[np.linalg.norm(centres - start, axis=1).argmin()]
+    return f" The nearest free spot is [{x:.2f}, {y:.2f}]."

@@ -1,0 +1,1 @@
+"""What the robot believes: grid, objects, places, load, and the signals drawn from them."""
