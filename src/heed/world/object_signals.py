@@ -1,0 +1,54 @@
+"""The signals that are drawn from objects, the load and the search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from heed.executive.vocabulary import Family
+from heed.world.coverage import EVERYTHING
+
+if TYPE_CHECKING:
+    from heed.world.world import World
+
+HALF_NEARNESS = 2.0
+"""m of path at which an object's nearness is one half."""
+
+
+def object_signals(world: World) -> list[Family]:
+    def nearness(name: str) -> float:
+        position = world.objects.positions.get(name)
+        return 0.0 if position is None else 1 / (1 + world.path_length(position) / HALF_NEARNESS)
+
+    def known(name: str, description: str, read: Callable[[str], float]) -> Family:
+        return Family(name, description, read, ("object",))
+
+    def seen(name: str, description: str, read: Callable[[str], float]) -> Family:
+        return Family(name, description, read, ("object",), lambda o: world.objects.detector(o))
+
+    return [
+        seen(
+            "found",
+            "1 while the robot knows where the object lies, or holds it",
+            lambda name: name in world.objects.positions or name in world.objects.held,
+        ),
+        seen("nearness", "1 / (1 + path to the object / 2 m); 0 until it is found", nearness),
+        known(
+            "within_reach",
+            "1 while the object can be picked from here",
+            lambda name: world.objects.within_reach(name, world.pose, world.grid),
+        ),
+        known("holding", "1 while the robot carries it", lambda name: name in world.objects.held),
+        known("delivered", "1 while it lies at home", lambda name: world.objects.delivered(name)),
+        Family(
+            "full",
+            "1 while the robot can carry no more",
+            lambda: len(world.objects.held) >= world.briefing.capacity,
+        ),
+        Family(
+            "unseen",
+            "the share of the known floor that the present searches have yet to see",
+            lambda: max((survey.unseen for survey in world.coverage.surveys), default=0.0),
+            detector=lambda: EVERYTHING if world.briefing.robot.camera else None,
+        ),
+    ]

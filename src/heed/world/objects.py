@@ -1,0 +1,215 @@
+"""What the robot believes about objects: where they lie, which is which, and what it carries.
+
+The camera tells colours and markers apart, not names. So the memory holds *tracks*, things that
+lie somewhere, and a name owns a track only if the user told its position or the robot put it down.
+Any other name stands for the best known of the ownerless tracks that look like it.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from heed.executive.effects import Request
+from heed.geometry import Point, Pose
+from heed.perception.percepts import Percepts, Sighting, View
+from heed.scenario import OBJECT_SIZE, PICK_RANGE, PLACE_RANGE
+from heed.site import Briefing
+
+TOLD_ERROR = 0.1
+"""m; how far off a position that the user gave may be."""
+DROP_ERROR = 0.25
+"""m; how far from the robot's centre a gripper may put a thing down."""
+CHECK_RANGE = 1.5
+"""m; from further away, too much that the lidar misses could hide an object."""
+ABSENT_VIEWS, ABSENT_SECONDS = 4, 1.0
+"""An object is gone once it is missing from this many clear views, over this long."""
+PICK_DISTANCES = (PICK_RANGE - 0.07, PICK_RANGE - 0.15, PICK_RANGE - 0.22)
+"""m from which to pick, after 0, 1 and 2 misses. The first spares the errors of two positions."""
+REACH_HYSTERESIS = 0.04
+"""m; more than the pose jitters, so that a pick is not called off."""
+HOME_RANGE = PLACE_RANGE + 0.15
+"""m from home within which a drop delivers; `at(home)` holds a little past the place's range."""
+
+
+class Walls(Protocol):
+    def sees(self, a: Point, b: Point, /) -> bool: ...
+
+
+@dataclass(eq=False)
+class Track:
+    detector: str | None
+    position: Point
+    error: float
+    owner: str | None = None
+    delivered: bool = False
+    absences: list[float] = field(default_factory=list)
+    """When it was missing from a clear view, since it was last seen."""
+    misses: Counter[str] = field(default_factory=Counter)
+    """Failed picks, by the name that was asked for."""
+
+    def fuse(self, sighting: Sighting) -> None:
+        """Move by the Kalman gain k = σ² / (σ² + e²).
+
+        Sightings from one spot share their bias, so they never bring σ below e / 2.
+        """
+        gain = self.error**2 / (self.error**2 + sighting.error**2)
+        (x, y), (seen_x, seen_y) = self.position, sighting.position
+        self.position = x + gain * (seen_x - x), y + gain * (seen_y - y)
+        self.error = min(self.error, max(self.error * math.sqrt(1 - gain), sighting.error / 2))
+        self.absences.clear()
+
+
+class Objects:
+    """The memory of objects and of the load. Positions are in the map."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self._home = briefing.places["home"].position
+        self._detectors = {
+            name: item.detector if briefing.robot.camera else None
+            for name, item in briefing.objects.items()
+        }
+        self._tracks = [
+            Track(self._detectors[name], item.at, TOLD_ERROR, owner=name)
+            for name, item in briefing.objects.items()
+            if item.at is not None
+        ]
+        self._named: dict[str, Track] = {}
+        self._in_reach: dict[str, float] = {}
+        self.held: tuple[str, ...] = ()
+        self.positions: dict[str, Point] = {}
+        """Where each object lies, if that is known and it is not held."""
+        self.losses: Counter[str] = Counter()
+        """How often each object has turned out not to be where it was thought to be."""
+        self._bind()
+
+    def detector(self, name: str) -> str | None:
+        """Return the detector that sees an object; None if this robot cannot see it."""
+        return self._detectors[name]
+
+    def delivered(self, name: str) -> bool:
+        """Return whether an object lies at home."""
+        track = self._named.get(name)
+        return track is not None and (
+            track.delivered or math.dist(track.position, self._home) <= PLACE_RANGE
+        )
+
+    def pick_distance(self, name: str) -> float:
+        """Return how near to drive before picking: nearer after each miss."""
+        return PICK_DISTANCES[min(self._named[name].misses[name], len(PICK_DISTANCES) - 1)]
+
+    def within_reach(self, name: str, pose: Pose, walls: Walls) -> bool:
+        """Return whether to pick from here. It holds a little further out once it has held."""
+        position = self.positions.get(name)
+        if position is None:
+            return False
+        limit = self._in_reach.get(name) or self.pick_distance(name)
+        if pose.distance_to(position) > limit or not _in_sight(pose, position, walls):
+            self._in_reach.pop(name, None)
+            return False
+        self._in_reach.setdefault(name, limit + REACH_HYSTERESIS)
+        return True
+
+    def stretch(self, name: str) -> None:
+        """Allow the gripper's whole range, since the robot can get no nearer."""
+        self._in_reach[name] = PICK_RANGE + REACH_HYSTERESIS
+
+    def update(self, now: float, percepts: Percepts, grid: Walls) -> None:
+        view = percepts.view
+        if view is None:
+            return
+        seen = self._absorb(view)
+        for track in [t for t in self._tracks if t not in seen and self._exposed(t, view, grid)]:
+            track.absences.append(now)
+            if len(track.absences) >= ABSENT_VIEWS and now - track.absences[0] >= ABSENT_SECONDS:
+                self._forget(track)
+        self._bind()
+
+    def note(self, request: Request, succeeded: bool, pose: Pose) -> None:
+        """Take in how a pick or a drop ended."""
+        name = str(request.arguments.get("object"))
+        if name not in self._detectors:
+            return
+        track = self._named.get(name)
+        self._in_reach.pop(name, None)
+        if request.kind == "pick" and succeeded and name not in self.held:
+            self.held += (name,)
+            if track is not None:
+                self._tracks.remove(track)
+        elif request.kind == "pick" and track is not None:
+            track.misses[name] += 1
+        elif request.kind == "drop" and succeeded and name in self.held:
+            self.held = tuple(other for other in self.held if other != name)
+            at_home = pose.distance_to(self._home) <= HOME_RANGE
+            self._tracks.append(
+                Track(self._detectors[name], pose.position, DROP_ERROR, name, at_home)
+            )
+        self._bind()
+
+    def _absorb(self, view: View) -> list[Track]:
+        """Give each sighting to the nearest track that it fits, or to a new one; return those."""
+        carried = {self._detectors[name] for name in self.held}
+        sightings = [
+            sighting
+            for sighting in view.sightings
+            if sighting.detector not in carried
+            or view.pose.distance_to(sighting.position) > view.near
+        ]
+        pairs = [
+            (gap, index, track)
+            for index, sighting in enumerate(sightings)
+            for track in self._tracks
+            if track.detector == sighting.detector
+            and (gap := math.dist(track.position, sighting.position))
+            < 2 * (OBJECT_SIZE + math.hypot(track.error, sighting.error))
+        ]
+        matched: dict[int, Track] = {}
+        for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
+            if index not in matched and track not in matched.values():
+                matched[index] = track
+                track.fuse(sightings[index])
+        new = [
+            Track(sighting.detector, sighting.position, sighting.error)
+            for index, sighting in enumerate(sightings)
+            if index not in matched
+        ]
+        self._tracks += new
+        return [*matched.values(), *new]
+
+    def _exposed(self, track: Track, view: View, walls: Walls) -> bool:
+        """Return whether a track's object, were it there, would have shown in a view."""
+        if track.detector is None or track.detector not in view.reach:
+            return False
+        camera, slack = view.pose, OBJECT_SIZE + min(track.error, DROP_ERROR)
+        distance, bearing = camera.distance_to(track.position), camera.bearing_to(track.position)
+        return (
+            view.near + slack < distance < min(view.reach[track.detector] - slack, CHECK_RANGE)
+            and abs(bearing) + slack / distance < view.fov / 2
+            and _in_sight(camera, track.position, walls)
+            and not any(
+                (ahead := camera.distance_to(other.position)) < distance - OBJECT_SIZE
+                and abs(camera.bearing_to(other.position) - bearing) * ahead < OBJECT_SIZE
+                for other in self._tracks
+            )
+        )
+
+    def _forget(self, track: Track) -> None:
+        self._tracks.remove(track)
+        self.losses.update(name for name, named in self._named.items() if named is track)
+
+    def _bind(self) -> None:
+        """Decide which track each name stands for."""
+        self._named = {track.owner: track for track in self._tracks if track.owner is not None}
+        for track in sorted(self._tracks, key=lambda track: track.error):
+            if track.owner is None:
+                for name, detector in self._detectors.items():
+                    if detector == track.detector and name not in self.held:
+                        self._named.setdefault(name, track)
+        self.positions = {name: track.position for name, track in self._named.items()}
+
+
+def _in_sight(viewer: Pose, position: Point, walls: Walls) -> bool:
+    """Return whether no wall hides an object's near side. Its centre may seem to be in a wall."""
+    share = max(0.0, 1 - OBJECT_SIZE / max(viewer.distance_to(position), OBJECT_SIZE))
+    x, y = viewer.position
+    return walls.sees((x, y), (x + share * (position[0] - x), y + share * (position[1] - y)))
