@@ -1,0 +1,85 @@
+"""The simulated world apart from the robots: walls, obstacles, walkers and objects."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.errors import InputError
+from heed.geometry import Point, Pose
+from heed.scenario import Object
+from heed.sim.rays import Fan, Points
+from heed.sim.walker import Person
+from heed.sim.walls import Walls
+from heed.site import Site
+
+FELT = 1.0
+"""m; beyond this, how far a body is from a wall is not measured."""
+
+
+@dataclass(eq=False)
+class Cube:
+    """An object. It is not solid, and lies below the lidar."""
+
+    name: str
+    look: Object
+    pose: Pose | None
+    """None while it is carried."""
+
+
+class Gaps(NamedTuple):
+    """The distance from a disc's rim to the nearest thing of each kind; negative for overlap."""
+
+    solid: float
+    low: float
+
+
+class Arena:
+    def __init__(self, site: Site, random: np.random.Generator) -> None:
+        if site.map is None:
+            raise InputError(
+                "the simulator needs a map. Add 'map:' with the path of a Nav2 map's YAML file.",
+                site.document.origin(),
+            )
+        self.walls = Walls(site.map)
+        self.walkers = [Person(walker) for walker in site.scenario.walkers]
+        self.cubes = [
+            Cube(name, item, Pose(*item.at, random.uniform(-math.pi, math.pi)))
+            for name, item in site.objects.items()
+            if item.at is not None
+        ]
+        self.low_obstacles = [obstacle for obstacle in site.scenario.obstacles if obstacle.low]
+        tall = [obstacle for obstacle in site.scenario.obstacles if not obstacle.low]
+        self._tall = _discs([(obstacle.at, obstacle.radius) for obstacle in tall])
+        self._low = _discs([(obstacle.at, obstacle.radius) for obstacle in self.low_obstacles])
+        self._radii = np.append(self._tall[1], [walker.radius for walker in self.walkers])
+
+    def cast(self, fan: Fan, pose: Pose, reach: float) -> tuple[FloatArray, FloatArray | float]:
+        """Return how far each ray goes to a wall, and to a tall obstacle or a walker."""
+        walls = self.walls.cast(fan, pose, reach)
+        if not len(self._radii):
+            return walls, math.inf
+        walkers = [complex(*walker.position) for walker in self.walkers]
+        centres = np.concatenate((self._tall[0], walkers)) - complex(pose.x, pose.y)
+        centres *= complex(math.cos(pose.yaw), -math.sin(pose.yaw))
+        return walls, fan.to_discs(centres, self._radii)
+
+    def fixed_gaps(self, centre: Point, radius: float) -> Gaps:
+        """Return how far a disc is from the things that never move."""
+        tall, low = (
+            float((np.abs(centres - complex(*centre)) - radii).min(initial=math.inf))
+            for centres, radii in (self._tall, self._low)
+        )
+        return Gaps(min(self.walls.clearance(centre, radius + FELT), tall) - radius, low - radius)
+
+    def walker_gap(self, centre: Point, radius: float) -> float:
+        """Return how far a disc is from the nearest walker."""
+        gaps = [math.dist(centre, walker.position) - walker.radius for walker in self.walkers]
+        return min(gaps, default=math.inf) - radius
+
+
+def _discs(discs: list[tuple[Point, float]]) -> tuple[Points, FloatArray]:
+    centres = np.array([complex(*centre) for centre, _ in discs], dtype=complex)
+    return centres, np.array([radius for _, radius in discs])

@@ -1,0 +1,28 @@
+"""A simulated battery, which drains with effort and charges at the dock."""
+
+from heed.geometry import Point, Pose, Velocity
+from heed.robot import Robot
+from heed.scenario import PLACE_RANGE, Battery
+
+IDLE = 0.2
+"""The share of the full-speed drain that the computer and the sensors draw at rest."""
+PARKED = 0.05
+"""The share of full speed below which a robot at the dock charges."""
+
+
+class Pack:
+    def __init__(self, battery: Battery, robot: Robot, dock: Point | None) -> None:
+        self.charge = battery.charge
+        """From 0 to 1."""
+        self._battery = battery
+        self._robot = robot
+        self._dock = dock
+
+    def advance(self, pose: Pose, wheels: Velocity, seconds: float) -> None:
+        robot = self._robot
+        effort = max(abs(wheels.forward) / robot.max_forward, abs(wheels.turn) / robot.max_turn)
+        if self._dock and effort < PARKED and pose.distance_to(self._dock) <= PLACE_RANGE:
+            self.charge = min(self.charge + seconds / self._battery.charge_time, 1.0)
+        else:
+            drain = (IDLE + (1 - IDLE) * effort) / self._battery.runtime
+            self.charge = max(self.charge - drain * seconds, 0.0)

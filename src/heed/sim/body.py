@@ -1,0 +1,83 @@
+"""A simulated robot's body: a disc on two wheels, which cannot pass through anything."""
+
+import math
+
+from heed.geometry import Point, Pose, Velocity
+from heed.readings import Hazard
+from heed.robot import Robot
+from heed.sim.arena import Arena, Gaps
+
+PARTED = 0.02
+"""m that the body must move clear before touching again counts as another contact."""
+TOUCH = 1e-4
+"""m; a blocked body comes to rest within this distance of what blocks it."""
+
+
+class Body:
+    def __init__(self, robot: Robot, pose: Pose, arena: Arena) -> None:
+        self.pose = pose
+        self.velocity = Velocity()
+        """Over the ground."""
+        self.wheels = Velocity()
+        """What the encoders count, which differs while the wheels slip."""
+        self.radius = robot.radius
+        self.distance = 0.0
+        self.collisions = 0
+        self.hazards: frozenset[Hazard] = frozenset()
+        self._robot = robot
+        self._arena = arena
+        self._touching = False
+        self._measured_at = pose.position
+        self._measured = arena.fixed_gaps(pose.position, robot.radius)
+
+    def advance(self, command: Velocity, seconds: float, *, slipping: bool) -> None:
+        """Drive for a time so short that the body cannot leap over anything."""
+        self.wheels = self._limited(command, seconds)
+        self.velocity = Velocity() if slipping else self.wheels
+        self.hazards = frozenset()
+        target = self.pose.advanced(self.velocity, seconds)
+        travel = abs(self.velocity.forward) * seconds
+        if travel:
+            gaps = self._gaps(target.position)
+            self._touching &= gaps.solid < PARTED
+            if min(gaps) < 0:
+                target = self._collide(target, gaps, travel)
+                travel = self.pose.distance_to(target.position)
+        self.pose = target
+        self.distance += travel
+
+    def _limited(self, command: Velocity, seconds: float) -> Velocity:
+        robot, (forward, turn) = self._robot, self.wheels
+        wanted_forward = min(max(command.forward, -robot.max_reverse), robot.max_forward)
+        wanted_turn = min(max(command.turn, -robot.max_turn), robot.max_turn)
+        faster, sharper = robot.acceleration * seconds, robot.turn_acceleration * seconds
+        return Velocity(
+            min(max(wanted_forward, forward - faster), forward + faster),
+            min(max(wanted_turn, turn - sharper), turn + sharper),
+        )
+
+    def _gaps(self, centre: Point) -> Gaps:
+        """Return the gaps at a point. They are exact below `PARTED`, and else lower bounds."""
+        moved = math.dist(centre, self._measured_at)
+        if min(self._measured) - moved < PARTED:
+            self._measured_at, moved = centre, 0.0
+            self._measured = self._arena.fixed_gaps(centre, self.radius)
+        walker = self._arena.walker_gap(centre, self.radius)
+        return Gaps(min(self._measured.solid - moved, walker), self._measured.low - moved)
+
+    def _collide(self, target: Pose, gaps: Gaps, travel: float) -> Pose:
+        """Return the pose at which the body comes to rest. Being round, it still turns."""
+        free, blocked = self.pose.position, target.position
+        while travel > TOUCH:
+            middle = (free[0] + blocked[0]) / 2, (free[1] + blocked[1]) / 2
+            if min(self._gaps(middle)) < 0:
+                blocked = middle
+            else:
+                free = middle
+            travel /= 2
+        if gaps.solid < 0:
+            self.collisions += not self._touching
+            self._touching = True
+        self.hazards = frozenset({"bump" if gaps.solid < 0 else "stall"})
+        self.wheels = self.velocity = Velocity(0.0, self.velocity.turn)
+        return Pose(*free, target.yaw)

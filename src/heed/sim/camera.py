@@ -1,0 +1,198 @@
+"""A simulated camera: a level pinhole, rendered a column at a time.
+
+A point at depth d ahead and height h above the floor falls on the row cy + fy·(z − h)/d, where z is
+the camera's height. Walls, tall obstacles and walkers reach beyond the top of the image, so one ray
+a column settles what hides what. Low things are then painted over it, the furthest first.
+"""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from heed.arrays import ByteArray, FloatArray
+from heed.geometry import Pose
+from heed.perception.cameras import intrinsics_of
+from heed.readings import Image
+from heed.robot import CameraProfile
+from heed.scenario import OBJECT_SIZE
+from heed.sim.arena import Arena
+from heed.sim.rays import Fan
+
+FAR = 12.0
+"""m; all is haze beyond this."""
+NEAR = 0.02
+"""m; nothing nearer is drawn."""
+LOW_HEIGHT = 0.04
+"""m; the height of a low obstacle."""
+GRAIN = 8
+"""Grey levels; the span of the sensor's noise."""
+GRAIN_SHIFTS = 4096
+# The scenery is pale, so that no colour detector takes it for an object.
+WALL, FIGURE, FLOOR = (214, 210, 200), (104, 112, 128), (150, 138, 122)
+LOW = np.full((1, 1, 3), 80, np.uint8)
+SHADES = 256
+
+
+class _Outline(NamedTuple):
+    """A low thing, by column: the depths at which rays enter and leave it, and what they meet."""
+
+    enter: FloatArray
+    leave: FloatArray
+    across: FloatArray
+    """From 0 to 1, left to right along the face."""
+    slant: FloatArray
+    """The cosine of the angle at which the ray meets the face."""
+
+
+class Camera:
+    def __init__(
+        self,
+        profile: CameraProfile,
+        arena: Arena,
+        faces: dict[str, ByteArray],
+        max_width: int,
+        random: np.random.Generator,
+    ) -> None:
+        width = min(profile.width, max_width)
+        height = max(round(profile.height * width / profile.width), 2)
+        self.intrinsics = lens = intrinsics_of(
+            profile.model_copy(update={"width": width, "height": height})
+        )
+        self._profile = profile
+        self._arena = arena
+        self._faces = faces
+        self._random = random
+        self._left = (lens.cx - np.arange(width)) / lens.fx
+        """How far each column's ray goes to the left for a metre of depth."""
+        self._fan = Fan(np.arctan(self._left[::-1]))
+        self._cosines = 1 / np.hypot(1, self._left)
+        self._rows = np.arange(height, dtype=np.int16)[:, None]
+        dimming = np.linspace(0.4, 1, SHADES)[:, None]
+        self._shades = np.vstack([dimming * WALL, dimming * FIGURE]).astype(np.uint8)
+        nearness = np.linspace(0.6, 1.1, height)[:, None, None]
+        self._floor = (nearness * FLOOR).astype(np.uint8).repeat(width, axis=1)
+        self._grain = random.integers(GRAIN, size=self._floor.size + GRAIN_SHIFTS, dtype=np.uint8)
+
+    def image(self, stamp: float, body: Pose) -> Image:
+        pose = body.then(Pose(self._profile.x, self._profile.y))
+        pixels, depth = self._scenery(pose)
+        self._low_things(pixels, depth, pose)
+        flat, shift = pixels.reshape(-1), self._random.integers(GRAIN_SHIFTS)
+        # No paint is so bright that this could wrap round.
+        flat += self._grain[shift : shift + flat.size]
+        height, width, _ = pixels.shape
+        return Image(stamp, "rgb8", flat, width, height, 3 * width)
+
+    def _row(self, depth: FloatArray, height: float) -> FloatArray:
+        return self.intrinsics.cy + self.intrinsics.fy * (self._profile.z - height) / depth
+
+    def _scenery(self, pose: Pose) -> tuple[ByteArray, FloatArray]:
+        """Return the picture of the floor and of all tall things, and each column's depth."""
+        walls, figures = self._arena.cast(self._fan, pose, FAR)
+        ranges = np.minimum(walls, figures)[::-1].clip(NEAR, FAR)
+        depth = ranges * self._cosines
+        # Light falls off with distance, and with the slant that neighbouring columns reveal.
+        steepness = np.abs(np.diff(ranges, append=ranges[-1])) * self.intrinsics.fx / ranges
+        light = (0.55 + 0.45 / np.hypot(1, steepness)) * (1 - 0.6 * ranges / FAR)
+        shade = (light * (SHADES - 1)).astype(np.intp) + SHADES * (figures < walls)[::-1]
+
+        feet = np.ceil(self._row(depth, 0.0)).clip(0, len(self._rows)).astype(np.int16)
+        first, last = feet.min(), feet.max()
+        pixels = np.empty_like(self._floor)
+        pixels[:last] = self._shades.take(shade, axis=0)
+        pixels[last:] = self._floor[last:]
+        if first < last:
+            is_floor = self._rows[first:last] >= feet
+            cv2.copyTo(self._floor[first:last], is_floor.view(np.uint8), pixels[first:last])
+        return pixels, depth
+
+    def _low_things(self, pixels: ByteArray, depth: FloatArray, pose: Pose) -> None:
+        to_camera = pose.inverse()
+        things = [
+            (to_camera.then(cube.pose), OBJECT_SIZE / math.sqrt(2), self._faces[cube.name])
+            for cube in self._arena.cubes
+            if cube.pose
+        ]
+        things += [(to_camera.then(Pose(*o.at)), o.radius, LOW) for o in self._arena.low_obstacles]
+        for seen, radius, face in sorted(things, key=lambda thing: -thing[0].x):
+            columns = self._columns(seen, radius)
+            if columns.start >= columns.stop or depth[columns].max() < seen.x - radius:
+                continue
+            left = self._left[columns]
+            outline = _cylinder(seen, radius, left) if face is LOW else _cube(seen, left)
+            height = LOW_HEIGHT if face is LOW else OBJECT_SIZE
+            self._paint(pixels[:, columns], depth[columns], outline, height, face)
+
+    def _columns(self, centre: Pose, radius: float) -> slice:
+        """Return the columns in which a disc, given in the camera's frame, may show."""
+        if centre.x + radius < NEAR:
+            return slice(0, 0)
+        lens, depths = self.intrinsics, (max(centre.x - radius, NEAR), centre.x + radius)
+        first = lens.cx - lens.fx * max((centre.y + radius) / depth for depth in depths)
+        last = lens.cx - lens.fx * min((centre.y - radius) / depth for depth in depths)
+        return slice(max(math.floor(first), 0), min(math.ceil(last) + 1, lens.width))
+
+    def _paint(
+        self,
+        pixels: ByteArray,
+        depth: FloatArray,
+        outline: _Outline,
+        height: float,
+        face: ByteArray,
+    ) -> None:
+        """Paint a low thing into the columns in which nothing tall stands before it."""
+        shown = (outline.enter > NEAR) & (outline.enter < np.minimum(outline.leave, depth))
+        if not shown.any():
+            return
+        enter, leave = np.where(shown, (outline.enter, outline.leave), FAR)
+        rim, foot = self._row(enter, height), self._row(enter, 0.0)
+        top = np.minimum(rim, self._row(leave, height))
+        top_row, foot_row = np.ceil((top, foot)).clip(0, len(self._rows)).astype(np.int16) * shown
+        rows = slice(top_row[shown].min(), foot_row.max())
+        if rows.start >= rows.stop:
+            return
+        inside = (self._rows[rows] >= top_row) & (self._rows[rows] < foot_row)
+        if len(face) == 1:
+            lit = (0.85 + 0.12 * outline.slant)[None, :, None] * face
+            patch = lit.astype(np.uint8).repeat(len(inside), axis=0)
+        else:
+            patch = _projected(face, self._rows[rows], rim, foot, outline.across)
+        cv2.copyTo(patch, inside.view(np.uint8), pixels[rows])
+
+
+def _projected(
+    face: ByteArray, rows: ByteArray, rim: FloatArray, foot: FloatArray, across: FloatArray
+) -> ByteArray:
+    """Return a picture as it shows between the rows `rim` and `foot` of each column."""
+    # Shrinking it first stands in for a pixel's averaging of all that falls on it.
+    size = min(len(face), math.ceil(1.5 * (foot - rim).max()))
+    small = cv2.resize(face, (size, size), interpolation=cv2.INTER_AREA)
+    down = (rows - rim.astype(np.float32)) * (size / (foot - rim)).astype(np.float32) - 0.5
+    right = (across * size - 0.5).astype(np.float32)[None].repeat(len(rows), axis=0)
+    return np.asarray(
+        cv2.remap(small, right, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8
+    )
+
+
+def _cube(seen: Pose, left: FloatArray) -> _Outline:
+    """Cut the rays with the two slabs between a cube's opposite faces, in the cube's frame."""
+    eye = seen.inverse()
+    ray = (1 + 1j * left) * complex(math.cos(eye.yaw), math.sin(eye.yaw))
+    way = np.array([ray.real, ray.imag])
+    way[way == 0] = 1e-12
+    middle, half = -np.array([[eye.x], [eye.y]]) / way, OBJECT_SIZE / 2 / np.abs(way)
+    enters = middle - half
+    enter, through_x = enters.max(axis=0), enters[0] > enters[1]
+    hit = complex(eye.x, eye.y) + enter * ray
+    across = np.where(through_x, -hit.imag * np.sign(way[0]), hit.real * np.sign(way[1]))
+    slant = np.abs(np.where(through_x, *way) / ray)
+    return _Outline(enter, (middle + half).min(axis=0), across / OBJECT_SIZE + 0.5, slant)
+
+
+def _cylinder(seen: Pose, radius: float, left: FloatArray) -> _Outline:
+    ray = 1 + 1j * left
+    centre, scale = complex(seen.x, seen.y) / ray, radius / np.abs(ray)
+    half = np.sqrt(np.maximum(scale**2 - centre.imag**2, 0))
+    return _Outline(centre.real - half, centre.real + half, np.zeros_like(half), half / scale)

@@ -1,0 +1,68 @@
+"""What a simulation tells of one cycle, and of a whole run."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from heed.agent import Cycle
+from heed.geometry import Point, Pose, Velocity
+from heed.pilot import TaskReport
+from heed.readings import Readings
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The truth at the start of a cycle, and what the robot decided in it."""
+
+    time: float
+    pose: Pose
+    command: Velocity
+    """What the guard sent to the wheels."""
+    proposed: Velocity
+    """What the executive chose."""
+    winners: Mapping[str, str]
+    activations: Mapping[str, float]
+    signals: Mapping[str, float]
+    holding: tuple[str, ...]
+    battery: float
+    walkers: tuple[Point, ...]
+    guard: str
+    """Why the guard changed the command; empty if it did not."""
+    collisions: int
+    readings: Readings = field(repr=False, compare=False)
+    cycle: Cycle = field(repr=False, compare=False)
+
+    def to_json(self) -> str:
+        """Return a line of a trace: every field but the readings and the cycle."""
+        return _json({part.name: getattr(self, part.name) for part in fields(self) if part.repr})
+
+
+@dataclass(frozen=True)
+class Result:
+    success: bool
+    """Whether all the scenario's tasks are done, and the robot touched nothing."""
+    time: float
+    distance: float
+    collisions: int
+    tasks: tuple[TaskReport, ...]
+
+    def to_json(self) -> str:
+        tasks = [{"task": t.task, "status": t.status, "reason": t.reason} for t in self.tasks]
+        return _json(vars(self) | {"tasks": tasks})
+
+
+def _json(record: Mapping[str, Any]) -> str:
+    return json.dumps(_plain(record), separators=(",", ":"), allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    """Return a value in JSON's own types, which have null in place of NaN and infinity."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return value

@@ -1,0 +1,77 @@
+"""A simulated gripper. It takes requests and cancels, and answers each request with one outcome."""
+
+from collections import deque
+
+from heed.executive.effects import Outcome, Request
+from heed.geometry import Pose
+from heed.scenario import PICK_RANGE
+from heed.sim.arena import Arena, Cube
+
+
+class Gripper:
+    """Does one thing at a time, and judges it by the truth at the moment when it finishes."""
+
+    def __init__(self, arena: Arena, capacity: int, duration: float) -> None:
+        self.load: list[Cube] = []
+        self._arena = arena
+        self._capacity = capacity
+        self._duration = duration
+        self._queue: deque[Request] = deque()
+        self._worked = 0.0
+
+    def begin(self, request: Request) -> None:
+        self._queue.append(request)
+
+    def cancel(self, request: int) -> list[Outcome]:
+        """Return the outcome of a cancelled request; none if it had ended already."""
+        for place, waiting in enumerate(self._queue):
+            if waiting.id == request:
+                del self._queue[place]
+                if place == 0:
+                    self._worked = 0.0
+                return [Outcome(request, False, "cancelled")]
+        return []
+
+    def advance(self, pose: Pose, seconds: float, *, jammed: bool) -> list[Outcome]:
+        """Work on, and return the outcome of the request that this finishes, if any."""
+        if not self._queue:
+            return []
+        self._worked = round(self._worked + seconds, 9)
+        if self._worked < self._duration:
+            return []
+        request, self._worked = self._queue.popleft(), 0.0
+        act = self._pick if request.kind == "pick" else self._drop
+        name = str(request.arguments.get("object"))
+        failure = "the gripper is jammed" if jammed else act(name, pose)
+        return [Outcome(request.id, not failure, failure)]
+
+    def _pick(self, name: str, pose: Pose) -> str:
+        if len(self.load) >= self._capacity:
+            return f"the gripper is full: it holds {', '.join(cube.name for cube in self.load)}"
+        near = {
+            cube: cube.pose.position
+            for cube in _called(name, self._arena.cubes)
+            if cube.pose and pose.distance_to(cube.pose.position) <= PICK_RANGE
+        }
+        if not near:
+            return f"{name} is not within {PICK_RANGE:g} m"
+        clear = [cube for cube in near if not self._arena.walls.separate(pose.position, near[cube])]
+        if not clear:
+            return f"a wall is between the robot and {name}"
+        cube = min(clear, key=lambda cube: pose.distance_to(near[cube]))
+        cube.pose = None
+        self.load.append(cube)
+        return ""
+
+    def _drop(self, name: str, pose: Pose) -> str:
+        held = _called(name, self.load)
+        if not held:
+            return f"the gripper does not hold {name}"
+        self.load.remove(held[0])
+        held[0].pose = pose
+        return ""
+
+
+def _called(name: str, cubes: list[Cube]) -> list[Cube]:
+    """Return the cubes that a name may mean. A colour's name means any cube of that colour."""
+    return [cube for cube in cubes if name in (cube.name, cube.look.colour)]

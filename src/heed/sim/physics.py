@@ -1,0 +1,180 @@
+"""One simulated robot in its arena: commands and requests go in, readings and outcomes come out."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from zlib import crc32
+
+import numpy as np
+
+from heed.errors import InputError
+from heed.executive.effects import Outcome, Request
+from heed.geometry import Point, Pose, Velocity
+from heed.readings import Hazard, Odometry, Readings
+from heed.settings.sim import SimSettings
+from heed.sim.arena import Arena
+from heed.sim.battery import Pack
+from heed.sim.body import Body
+from heed.sim.camera import Camera
+from heed.sim.gripper import Gripper
+from heed.sim.lidar import Lidar
+from heed.sim.localisation import Localiser, Odometer
+from heed.sim.paint import faces
+from heed.site import Site
+
+LONGEST_STEP = 0.05
+"""s; a longer advance is cut into pieces."""
+SLACK = 1e-6
+"""s by which rounding may make a moment come early."""
+
+
+def stream(seed: int, part: str) -> np.random.Generator:
+    """Return a part's own random numbers, which no other part's use of its own can shift."""
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, got {seed}")
+    return np.random.default_rng([seed, crc32(part.encode())])
+
+
+class _Timer:
+    """Keeps a sensor to its rate on average, however it is polled."""
+
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self._ticks = -1
+
+    def due(self, now: float) -> bool:
+        before, self._ticks = self._ticks, math.floor((now + SLACK) * self._rate)
+        return self._ticks > before
+
+
+class Physics:
+    def __init__(self, site: Site, settings: SimSettings, seed: int) -> None:
+        scenario, robot = site.scenario, site.robot
+        self.arena = arena = Arena(site, stream(seed, "arena"))
+        site.check_start()
+        self.time = 0.0
+        self.said: list[tuple[float, str]] = []
+        """When the robot spoke, and what it said."""
+        self._robot = robot
+        self._body = Body(robot, site.start, arena)
+        self._odometer = Odometer(settings, stream(seed, "odometry"))
+        self._localiser = Localiser(settings, stream(seed, "localisation"))
+        self._lidar = Lidar(robot.lidar, arena, stream(seed, "lidar"))
+        self._scans = _Timer(robot.lidar.rate)
+        self.camera = robot.camera and Camera(
+            robot.camera, arena, faces(site), settings.image_width, stream(seed, "camera")
+        )
+        self._images = robot.camera and _Timer(robot.camera.rate)
+        dock = site.briefing().places.get("dock")
+        self._pack = Pack(scenario.battery, robot, dock.position if dock else None)
+        self._gripper = Gripper(arena, scenario.capacity, settings.gripper_time)
+        self._faults = scenario.faults
+        self._events = deque(sorted(scenario.events, key=lambda event: event.at))
+        self._outcomes: list[Outcome] = []
+        self._hazards: frozenset[Hazard] = frozenset()
+        # Moving by less than its radius at a time, the body cannot leap over the thinnest wall.
+        fastest = max(robot.max_forward, robot.max_reverse)
+        self._longest_step = min(LONGEST_STEP, robot.radius / 2 / fastest)
+
+    @property
+    def pose(self) -> Pose:
+        return self._body.pose
+
+    @property
+    def velocity(self) -> Velocity:
+        return self._body.velocity
+
+    @property
+    def distance(self) -> float:
+        return self._body.distance
+
+    @property
+    def collisions(self) -> int:
+        """Contacts with walls, tall obstacles and walkers. A low obstacle only stalls the robot."""
+        return self._body.collisions
+
+    @property
+    def battery(self) -> float:
+        return self._pack.charge
+
+    @property
+    def holding(self) -> tuple[str, ...]:
+        return tuple([cube.name for cube in self._gripper.load])
+
+    @property
+    def walkers(self) -> tuple[Point, ...]:
+        return tuple([walker.position for walker in self.arena.walkers])
+
+    @property
+    def objects(self) -> dict[str, Point]:
+        """Where the objects lie that are not being carried."""
+        return {cube.name: cube.pose.position for cube in self.arena.cubes if cube.pose}
+
+    def sense(self, *, image: bool) -> Readings:
+        """Return what the sensors have to say now. An image is rendered only if it is asked for."""
+        now, pose, faults = self.time, self.pose, self._active_faults()
+        scan = odometry = correction = picture = lens = None
+        if self._scans.due(now) and "lidar_silent" not in faults:
+            scan = self._lidar.scan(now, pose, blind="lidar_blind" in faults)
+        if "odometry_silent" not in faults:
+            odometry = Odometry(now, self._odometer.pose, self._odometer.velocity)
+            correction = self._localiser.correction(pose, odometry.pose, self.distance)
+        wanted = image and "camera_silent" not in faults
+        if wanted and self.camera and self._images and self._images.due(now):
+            picture, lens = self.camera.image(now, pose), self.camera.intrinsics
+        battery = None if "battery_silent" in faults else self.battery * self._robot.battery_full
+        hazards, self._hazards = self._hazards, frozenset()
+        return Readings(scan, odometry, correction, picture, lens, battery, hazards)
+
+    def serve(self, requests: Iterable[Request], cancels: Iterable[int]) -> None:
+        for request in requests:
+            if request.kind in ("pick", "drop"):
+                self._gripper.begin(request)
+            elif request.kind == "say":
+                self.said.append((self.time, str(request.arguments.get("text", ""))))
+                self._outcomes.append(Outcome(request.id, True))
+            else:
+                reason = f"the simulator can pick, drop and say, but not '{request.kind}'"
+                self._outcomes.append(Outcome(request.id, False, reason))
+        for cancel in cancels:
+            self._outcomes += self._gripper.cancel(cancel)
+
+    def outcomes(self) -> list[Outcome]:
+        """Return how the requests ended that have done so since the last call."""
+        ended, self._outcomes = self._outcomes, []
+        return ended
+
+    def events(self) -> dict[str, float]:
+        """Return the signals that the scenario's events have set since the last call.
+
+        An event that would undo one of them is kept for the next call, so no pulse is lost.
+        """
+        signals: dict[str, float] = {}
+        while self._events and self._events[0].at <= self.time + SLACK:
+            if signals.keys() & self._events[0].set:
+                break
+            signals |= self._events.popleft().set
+        return signals
+
+    def advance(self, command: Velocity, seconds: float) -> None:
+        if not (math.isfinite(command.forward) and math.isfinite(command.turn)):
+            raise ValueError(f"the wheels need a finite command, got {command}")
+        steps = math.ceil(seconds / self._longest_step - SLACK)
+        for _ in range(steps):
+            self._step(command, seconds / steps)
+
+    def _step(self, command: Velocity, seconds: float) -> None:
+        body, faults = self._body, self._active_faults()
+        powered = command if self.battery > 0 else Velocity()
+        body.advance(powered, seconds, slipping="wheel_slip" in faults)
+        self._hazards |= body.hazards
+        self._odometer.advance(body.wheels, seconds)
+        self._pack.advance(body.pose, body.wheels, seconds)
+        self._outcomes += self._gripper.advance(body.pose, seconds, jammed="gripper_jam" in faults)
+        for walker in self.arena.walkers:
+            walker.advance(seconds, (body,))
+        self.time = round(self.time + seconds, 9)
+
+    def _active_faults(self) -> list[str]:
+        now = self.time + SLACK
+        return [fault.kind for fault in self._faults if fault.at <= now < (fault.until or math.inf)]

@@ -1,0 +1,93 @@
+"""The embedded host: it calls the simulated robot and the agent in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from heed.agent import Agent
+from heed.errors import InputError
+from heed.geometry import Velocity
+from heed.jobs import InlineJobs
+from heed.pilot import TaskReport
+from heed.settings import Settings
+from heed.sim.frame import Frame, Result
+from heed.sim.physics import SLACK, Physics
+from heed.site import Site
+
+
+class Simulation:
+    """A run of a scenario. The same scenario, settings and seed give exactly the same run."""
+
+    def __init__(self, site: Site, settings: Settings, seed: int) -> None:
+        self.site = site
+        self.physics = Physics(site, settings.sim, seed)
+        if not site.scenario.tasks:
+            raise InputError(
+                "the simulator needs something to do. Add 'tasks:', such as 'tasks: [explore]'.",
+                site.document.origin("tasks"),
+            )
+        self.agent = Agent(site, settings, InlineJobs())
+        self._period = 1 / settings.executive.rate
+
+    @classmethod
+    def load(
+        cls, path: str | Path, seed: int = 0, settings: Mapping[str, Any] | None = None
+    ) -> Simulation:
+        """Read a scenario file, or a shipped scenario by name. `settings` go by dotted names."""
+        return cls(Site.load(path), Settings().changed(settings or {}), seed)
+
+    @property
+    def done(self) -> bool:
+        """Whether all the scenario's tasks have ended, or its time is up."""
+        return self._out_of_time or self.agent.pilot.jobs_done
+
+    @property
+    def _out_of_time(self) -> bool:
+        return self.physics.time + SLACK >= self.site.scenario.time_limit
+
+    def step(self, joy: tuple[float, float] | None = None) -> Frame:
+        """Run one cycle. `joy` (m/s, rad/s) replaces the executive's command; the guard holds."""
+        physics, now = self.physics, self.physics.time
+        readings = physics.sense(image=self.agent.wants_image(now))
+        override = None if joy is None else Velocity(*map(float, joy))
+        cycle = self.agent.step(now, readings, physics.events(), physics.outcomes(), override)
+        decision = cycle.decision
+        frame = Frame(
+            now,
+            physics.pose,
+            cycle.guard.command,
+            Velocity(decision.values.get("forward", 0.0), decision.values.get("turn", 0.0)),
+            decision.winners,
+            decision.activations,
+            decision.signals,
+            physics.holding,
+            physics.battery,
+            physics.walkers,
+            cycle.guard.reason,
+            physics.collisions,
+            readings,
+            cycle,
+        )
+        physics.serve(decision.requests, decision.cancels)
+        physics.advance(cycle.guard.command, self._period)
+        return frame
+
+    def run(self) -> Result:
+        while not self.done:
+            self.step()
+        return self.result()
+
+    def result(self) -> Result:
+        """Return how the run stands; once it is `done`, how it ended."""
+        physics = self.physics
+        tasks = tuple(self._at_the_limit(report) for report in self.agent.pilot.report())
+        success = not physics.collisions and all(task.status == "done" for task in tasks)
+        return Result(success, physics.time, physics.distance, physics.collisions, tasks)
+
+    def _at_the_limit(self, report: TaskReport) -> TaskReport:
+        if report.status != "running" or not self._out_of_time:
+            return report
+        reason = f"the time limit of {self.site.scenario.time_limit:g} s was reached"
+        return TaskReport(report.task, report.status, reason)
