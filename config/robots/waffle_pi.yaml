@@ -1,4 +1,4 @@
-# TurtleBot3 Waffle Pi
+# TurtleBot3 Waffle Pi. The lidar's limits hold for the LDS-01, -02 and -03 alike.
 radius: 0.22
 max_forward: 0.26
 max_reverse: 0.26

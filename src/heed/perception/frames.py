@@ -1,0 +1,74 @@
+"""A small tf tree, which keeps the latest transform of each edge."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from transforms3d.affines import compose
+from transforms3d.quaternions import quat2mat
+
+from heed.arrays import FloatArray
+from heed.geometry import Pose
+
+
+class _Edge(NamedTuple):
+    parent: str
+    translation: Sequence[float]
+    rotation: Sequence[float]
+    static: bool
+
+
+class Frames:
+    """Frames by name. A leading slash, which ROS 1 wrote, is no part of a name."""
+
+    def __init__(self) -> None:
+        self._edges: dict[str, _Edge] = {}
+
+    def set(
+        self,
+        parent: str,
+        child: str,
+        translation: Sequence[float],
+        rotation: Sequence[float],
+        *,
+        static: bool = False,
+    ) -> None:
+        """Say where `child` lies in `parent`: (x, y, z) in metres, and a quaternion (x, y, z, w).
+
+        As in tf2, a transform that is not finite or has no rotation is ignored.
+        """
+        if math.isfinite(sum(translation) + sum(rotation)) and any(rotation):
+            edge = _Edge(parent.lstrip("/"), translation, rotation, static)
+            self._edges[child.lstrip("/")] = edge
+
+    def forget_dynamic(self) -> None:
+        """Keep only the static edges, which are not sent again when time starts over."""
+        self._edges = {child: edge for child, edge in self._edges.items() if edge.static}
+
+    def lookup(self, parent: str, child: str) -> Pose | None:
+        """Return where `child` lies in `parent`, seen from above; None if nothing joins them."""
+        up, down = self._ancestry(parent), self._ancestry(child)
+        shared = next((frame for frame in down if frame in up), None)
+        if shared is None:
+            return None
+        matrix = np.linalg.solve(
+            self._product(up[: up.index(shared)]), self._product(down[: down.index(shared)])
+        )
+        return Pose(*matrix[:2, 3].tolist(), math.atan2(matrix[1, 0], matrix[0, 0]))
+
+    def _ancestry(self, frame: str) -> list[str]:
+        """Return a frame and those above it, up to the root or to where the edges form a loop."""
+        line = [frame.lstrip("/")]
+        while (edge := self._edges.get(line[-1])) and edge.parent not in line:
+            line.append(edge.parent)
+        return line
+
+    def _product(self, line: list[str]) -> FloatArray:
+        """Return the 4x4 pose of a line's first frame in the parent of its last."""
+        matrix = np.eye(4)
+        for frame in line:
+            edge = self._edges[frame]
+            x, y, z, w = edge.rotation
+            matrix = compose(edge.translation, quat2mat((w, x, y, z)), np.ones(3)) @ matrix
+        return matrix

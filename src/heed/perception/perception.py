@@ -1,0 +1,85 @@
+"""The perception stage: raw readings in, one `Percepts` out."""
+
+import math
+from collections.abc import Mapping
+
+from heed.geometry import Pose
+from heed.perception.percepts import Percepts, Sweep, View
+from heed.perception.scans import Lidar
+from heed.perception.trail import Trail
+from heed.perception.vision import Vision
+from heed.readings import Hazard, Image, Readings, Scan
+from heed.settings.perception import PerceptionSettings
+from heed.site import Briefing
+
+
+class Perception:
+    """`detectors` maps each wanted detector to its rate in Hz, as the last decision gave them."""
+
+    def __init__(self, briefing: Briefing, settings: PerceptionSettings) -> None:
+        self._robot = briefing.robot
+        camera = briefing.robot.camera
+        self._vision = Vision(camera, briefing, settings) if camera else None
+        self._correction = Pose()
+        self._now = -math.inf
+        self._forget()
+
+    @property
+    def camera_fault(self) -> str:
+        """Why the last image could not be searched; empty if it could."""
+        return self._vision.fault if self._vision else ""
+
+    def wants_image(self, now: float, detectors: Mapping[str, float]) -> bool:
+        """Return whether an image would be looked at, so that a host need not fetch it if not."""
+        return bool(self._vision and self._vision.due(now, detectors))
+
+    def step(
+        self, now: float, readings: Readings, detectors: Mapping[str, float]
+    ) -> Percepts | None:
+        """Return the robot's state and what it has newly seen; None until odometry has come."""
+        if now < self._now:
+            self._forget()
+        self._now = now
+        self._hear(readings)
+        if not self._trail:
+            return None
+        return Percepts(
+            time=now,
+            pose=self._correction.then(self._trail.pose),
+            odometry=self._trail.pose,
+            velocity=self._trail.velocity,
+            sweep=self._sweep(readings.scan) if readings.scan else None,
+            view=self._view(now, readings.image, detectors) if readings.image else None,
+            battery=self._battery,
+            hazards=self._hazards,
+        )
+
+    def _forget(self) -> None:
+        self._lidar = Lidar(self._robot.lidar)
+        self._trail = Trail(self._robot)
+        self._battery: float | None = None
+        self._hazards: frozenset[Hazard] = frozenset()
+
+    def _hear(self, readings: Readings) -> None:
+        if readings.odometry:
+            self._trail.add(readings.odometry)
+        if readings.correction and math.isfinite(sum(readings.correction)):
+            self._correction = readings.correction
+        if readings.intrinsics and self._vision:
+            self._vision.calibrate(readings.intrinsics)
+        if readings.battery is not None and math.isfinite(readings.battery):
+            self._battery = min(max(readings.battery / self._robot.battery_full, 0.0), 1.0)
+        if readings.hazards is not None:
+            self._hazards = readings.hazards
+
+    def _pose_at(self, stamp: float) -> Pose:
+        return self._correction.then(self._trail.at(stamp))
+
+    def _sweep(self, scan: Scan) -> Sweep | None:
+        beams = self._lidar.read(scan)
+        return self._lidar.sweep(beams, self._pose_at(scan.stamp)) if beams else None
+
+    def _view(self, now: float, image: Image, detectors: Mapping[str, float]) -> View | None:
+        if self._vision and (due := self._vision.due(now, detectors)):
+            return self._vision.look(now, image, self._pose_at(image.stamp), due)
+        return None

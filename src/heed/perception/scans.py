@@ -1,0 +1,128 @@
+"""Reads the scans of any planar lidar, whatever it says when it has seen nothing.
+
+Points here are complex numbers, x + iy in metres, so that a change of frame is one product.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heed.arrays import BoolArray, FloatArray
+from heed.geometry import Pose
+from heed.perception.percepts import Sweep
+from heed.readings import Scan
+from heed.robot import LidarProfile
+
+Points: TypeAlias = NDArray[np.complex128]
+
+STRAY = 1.0
+"""m; a lone return that lies this far behind both its neighbours is a glitch or a reflection."""
+DROPOUT_BEAMS = 3
+"""So many silent beams in a row are common on a solid wall."""
+DROPOUT_WIDTH = 0.25
+"""m; silence between two returns this close together is a dark or shiny patch, not an opening."""
+SURE_SHARE, SURE_RANGE = 0.85, 4.0
+"""Within this share of its reach, and these metres, a working lidar keeps seeing what it saw."""
+SURE_RETURNS = 5
+"""Fewer returns than this may all vanish by chance."""
+COLLAPSE = 0.1
+"""A lidar whose returns fall to this share of the sure ones, in one scan, has failed."""
+
+
+def to_parent(pose: Pose, points: Points) -> Points:
+    """Return points that are given in the frame at `pose`, in its parent frame."""
+    return points * cmath.rect(1.0, pose.yaw) + complex(pose.x, pose.y)
+
+
+@dataclass(frozen=True)
+class Beams:
+    """One scan, beam by beam, in the lidar's frame. Arrays have shape (n,)."""
+
+    scan: Scan
+    directions: Points
+    ranges: FloatArray
+    """m; meaningful only where `hit`."""
+    hit: BoolArray
+    blind: float
+    """m; nothing nearer than this can be seen."""
+    reach: float
+    """m; nothing further than this is trusted."""
+
+
+class Lidar:
+    """Tells returns from silence, and notices when the sensor has failed."""
+
+    def __init__(self, profile: LidarProfile) -> None:
+        self._profile = profile
+        self.mount = profile.mount
+        self.suspect = False
+        """Whether the returns have vanished faster than the robot could leave them behind."""
+        self._sure = 0
+        self._layout = (0.0, 0.0, 0)
+        self._directions: Points = np.empty(0, complex)
+
+    def read(self, scan: Scan) -> Beams | None:
+        """Return the scan's beams; None if it is malformed or the lidar is suspect."""
+        layout = first, increment, count = scan.angle_min, scan.angle_increment, len(scan.ranges)
+        if not (count and increment and math.isfinite(first + increment)):
+            return None
+        if layout != self._layout:
+            self._layout = layout
+            self._directions = np.exp(1j * (first + increment * np.arange(count)))
+
+        blind, reach = max(self._profile.range_min, scan.range_min), self._profile.range_max
+        if blind < scan.range_max < reach:
+            reach = scan.range_max
+        ranges = scan.ranges.astype(float)
+        ranges[ranges == -np.inf] = blind  # "too near to measure", by REP 117
+        # Some drivers write the limit itself for silence, so a return lies strictly within it.
+        hit = (ranges >= max(blind, math.ulp(0.0))) & (ranges < reach * (1 - 1e-6))
+
+        returns = ranges[hit]
+        self.suspect = self._sure >= SURE_RETURNS and len(returns) < COLLAPSE * self._sure
+        if self.suspect:
+            return None
+        self._sure = int(np.count_nonzero(returns < min(SURE_SHARE * reach, SURE_RANGE)))
+        return Beams(scan, self._directions, ranges, hit, blind, reach)
+
+    def sweep(self, beams: Beams, pose: Pose) -> Sweep:
+        """Return what the beams show to be solid and to be open, with the body at `pose`."""
+        hit = _without_strays(beams)
+        hits = beams.ranges[hit] * beams.directions[hit]
+        misses = beams.reach * beams.directions[_openings(beams, hit, hits)]
+        return Sweep(pose, self.mount.position, self._in_body(hits), self._in_body(misses))
+
+    def _in_body(self, points: Points) -> FloatArray:
+        return to_parent(self.mount, points).view(np.float64).reshape(-1, 2)
+
+
+def _without_strays(beams: Beams) -> BoolArray:
+    index = beams.hit.nonzero()[0]
+    ranges = beams.ranges[index]
+    around = np.concatenate((ranges[-1:], ranges, ranges[:1]))
+    lone = index[ranges > np.maximum(around[:-2], around[2:]) + STRAY]
+    # A return with silence on both sides is a thin thing in the open, such as a far table leg.
+    flanked = beams.hit[lone - 1] | beams.hit[(lone + 1) % len(beams.hit)]
+    hit = beams.hit.copy()
+    hit[lone[flanked]] = False
+    return hit
+
+
+def _openings(beams: Beams, hit: BoolArray, hits: Points) -> BoolArray:
+    """Return which beams crossed open space: those in a gap too wide to be a dropout."""
+    silent = ~hit
+    if len(hits) < 2:
+        return silent
+    index = hit.nonzero()[0]
+    step = abs(beams.scan.angle_increment)
+    # Gap k ends at return k. The first runs round from the last return.
+    previous = np.arange(-1, len(index) - 1)
+    angle = ((index - index[previous]) * step) % math.tau
+    narrow = (np.abs(hits - hits[previous]) < DROPOUT_WIDTH) & (angle < math.pi)
+    wide = (angle > (DROPOUT_BEAMS + 1.5) * step) & ~narrow
+    openings: BoolArray = silent & wide[hit.cumsum() % len(index)]
+    return openings
