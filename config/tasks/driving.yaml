@@ -1,0 +1,27 @@
+schemas:
+  goto(place):
+    description: Drives to a place, and turns to its yaw if it has one.
+    goal: at(place) and facing(place)
+    parents: max
+    steps:
+      - drive(place)
+      - {task: avoid_obstacles, weight: 0.5}
+
+  drive(place):
+    description: Plans a way to a place and follows it.
+    behaviour: heed.behaviours.goto.GoTo
+    params: {place: $place}
+    claims: [forward, turn]
+    parents: max
+
+  avoid_obstacles:
+    description: Slows down and gives a wide berth to whatever closes in.
+    behaviour: heed.behaviours.avoid.AvoidObstacles
+    claims: [forward, turn]
+    parents: max
+    stimuli: {obstacle_nearness: 1.0}
+
+  patrol(place, ...):
+    description: Visits the places once, in order.
+    sequence:
+      - goto(place)

@@ -1,0 +1,127 @@
+"""The base of every behaviour that takes the robot somewhere."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from py_trees.common import Status
+
+from heed.behaviours.trip import Trip
+from heed.executive.behaviour import Behaviour
+from heed.geometry import Point, Velocity, wrap
+from heed.navigation.follower import Follower
+from heed.navigation.route import Route
+
+if TYPE_CHECKING:
+    from heed.world.world import World
+
+NEW_GOAL = 0.5
+"""m by which a goal has to move to begin a new trip; less is a better estimate of the same one."""
+DRIFT = 0.08
+"""m by which a robot that has arrived may seem to move away again while it turns."""
+ALIGNED = 0.04
+"""rad from a yaw at which the robot has it."""
+
+
+class Driver(Behaviour):
+    """Call `drive_to` or `turn_to` from `update`, in every tick until it ends. Claim both wheels.
+
+    Both fail after `navigation.patience` without progress. Time spent losing, paused or without
+    fresh sweeps does not count.
+    """
+
+    world: World
+    _trip: Trip | None = None
+    _driven: Route | None = None
+    _arrived = False
+    _turning = 0.0
+    _ticked = -math.inf
+
+    def drive_to(
+        self, point: Point, *, within: float, yaw: float | None = None, at_worst: float = 0.0
+    ) -> Status:
+        """Drive to `within` m of a point of the map, and there turn to `yaw` if one is given.
+
+        Where the body cannot get that near, the nearest spot up to `at_worst` m away will do.
+        """
+        world = self.world
+        self._propose(Velocity())
+        if not world.sighted:
+            return Status.RUNNING
+        if self._trip is None or math.dist(point, self._trip.goal) > NEW_GOAL:
+            self._end_trip()
+            self._trip = Trip(world, point, self._follower)
+        trip, distance = self._trip, world.pose.distance_to(point)
+        trip.goal, tolerance = point, max(within, at_worst)
+        if self._arrived:
+            self._arrived = distance <= max(within + DRIFT, at_worst)
+        elif distance <= tolerance:
+            near = distance <= within and world.grid.sees(world.pose.position, point)
+            self._arrived = near or trip.ended
+        if self._arrived:
+            self._publish(None)
+            status = Status.SUCCESS if yaw is None else self.turn_to(yaw)
+            if status is not Status.RUNNING:
+                self._end_trip()
+            return status
+
+        command = trip.step(tolerance, self._seconds_in_charge())
+        if trip.failure:
+            self._end_trip()
+            return self.fail(f"cannot reach {self.describe(point)}: {trip.failure}")
+        if self.winning or world.route is self._driven is not None:
+            self._publish(trip.itinerary.route)
+        self._propose(command)
+        return Status.RUNNING
+
+    def turn_to(self, yaw: float) -> Status:
+        """Turn on the spot to a yaw in the map."""
+        self._propose(Velocity())
+        self._publish(None)
+        if not self.world.sighted:
+            return Status.RUNNING
+        angle = wrap(yaw - self.world.pose.yaw)
+        if abs(angle) <= ALIGNED:
+            self._turning = 0.0
+            return Status.SUCCESS
+        self._turning += self._seconds_in_charge()
+        if self._turning > self.world.settings.navigation.patience:
+            self._turning = 0.0
+            return self.fail("the wheels do not turn the robot")
+        self._propose(Velocity(0.0, self._follower.turn(angle)))
+        return Status.RUNNING
+
+    def describe(self, point: Point) -> str:
+        """Return what a failure calls the goal."""
+        return f"[{point[0]:.2f}, {point[1]:.2f}]"
+
+    def stop(self, new_status: Status) -> None:
+        # Here rather than in `terminate`, which a subclass may replace without a thought.
+        self._end_trip()
+        super().stop(new_status)
+
+    @cached_property
+    def _follower(self) -> Follower:
+        settings = self.world.settings
+        robot = self.world.briefing.robot
+        return Follower(robot, berth=settings.navigation.berth, margin=settings.guard.margin)
+
+    def _seconds_in_charge(self) -> float:
+        """Return the time since the last tick if this behaviour has the wheels, bar any pause."""
+        seconds, self._ticked = abs(self.world.now - self._ticked), self.world.now
+        return min(seconds, 2 / self.world.settings.executive.rate) if self.winning else 0.0
+
+    def _propose(self, command: Velocity) -> None:
+        self.propose(forward=command.forward, turn=command.turn)
+
+    def _publish(self, route: Route | None) -> None:
+        """Show `avoid_obstacles` the way that this behaviour is taking, or that it takes none."""
+        if route is not None or self.world.route is self._driven:
+            self.world.route = route
+        self._driven = route
+
+    def _end_trip(self) -> None:
+        self._publish(None)
+        self._trip, self._arrived, self._turning = None, False, 0.0

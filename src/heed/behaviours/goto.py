@@ -1,0 +1,27 @@
+"""Drives to a named place."""
+
+from py_trees.common import Status
+
+from heed.behaviours.driver import Driver
+from heed.geometry import Point
+from heed.world.places import ARRIVING, PARKED
+
+
+class GoTo(Driver):
+    def __init__(self, place: str, name: str | None = None) -> None:
+        super().__init__(name)
+        self.place = place
+
+    def update(self) -> Status:
+        place = self.world.briefing.places[self.place]
+        floor = self.world.briefing.map
+        if floor is not None and floor.cell(place.position) is None:
+            return self.fail(f"cannot reach {self.place}: it is outside the map")
+        status = self.drive_to(place.position, within=ARRIVING, yaw=place.yaw, at_worst=PARKED)
+        # The signal has the last word, or a robot that slid on would be left just off the place.
+        if status is Status.SUCCESS and self.place not in self.world.places.facing:
+            return Status.RUNNING
+        return status
+
+    def describe(self, point: Point) -> str:
+        return self.place

@@ -1,0 +1,110 @@
+"""One drive to one goal: follow the route, wait while it is blocked, back off when stuck."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from heed.behaviours.itinerary import Itinerary
+from heed.geometry import Point, Pose, Velocity
+from heed.navigation.follower import Follower
+from heed.navigation.progress import Progress
+
+if TYPE_CHECKING:
+    from heed.world.world import World
+
+STUCK = 2.0
+"""s of trying without moving after which something unseen is taken to be in the way."""
+BACK_OFF, BACK_OFF_SPEED, BACK_OFF_TIME = 0.08, 0.1, 1.5
+"""m, m/s and at most s of reversing. A TurtleBot 4 refuses to go much further."""
+FELT_ARC = np.radians(np.arange(-40, 41, 5))
+FELT_GAP = 0.05
+"""Where what stopped the robot is marked: at these bearings, so many m beyond the body's rim."""
+SECOND_TRY = 8.0
+"""s of being blocked after which what was only felt is tried once more: wheels may have slipped."""
+REFUSED = 2.0
+"""s for which the planner has to find no way before that is believed."""
+WAITING_RANGE = 0.2
+"""m from a spot to wait at that are near enough."""
+END_RANGE = 0.06
+"""m from a route's end that are near enough."""
+
+
+class Trip:
+    def __init__(self, world: World, goal: Point, follower: Follower) -> None:
+        self.goal = goal
+        self.failure = ""
+        """Why the goal cannot be reached, once that is so."""
+        self.itinerary = Itinerary(world)
+        self._world, self._follower = world, follower
+        self._progress = Progress(world.pose)
+        self._stuck_at: Pose | None = None
+        self._backing = self._refused = 0.0
+        self._hindrance = ""
+        self._tried_again = False
+        world.grid.forget_older(world.now - world.settings.navigation.memory)
+
+    @property
+    def ended(self) -> bool:
+        """Whether the robot is as near the goal as it can get."""
+        route = self.itinerary.route
+        if route is None or not route.arrives:
+            return False
+        left = max(route.remaining, self._world.pose.distance_to(route.ahead(route.remaining)))
+        return left < END_RANGE or (left < WAITING_RANGE and self._progress.still > STUCK / 2)
+
+    def step(self, within: float, seconds: float) -> Velocity:
+        """Return the next command. `seconds` is the time spent driving since the last step."""
+        world, progress = self._world, self._progress
+        progress.update(world.pose, seconds)
+        if progress.idle > world.settings.navigation.patience:
+            self.failure = self._hindrance or "the robot makes no progress"
+        if self._stuck_at is not None:
+            return self._back_off(self._stuck_at, seconds)
+
+        self.itinerary.update(self.goal, within, driving=seconds > 0)
+        route = self.itinerary.route
+        self._refused = self._refused + seconds if self.itinerary.refusal else 0.0
+        if self._refused > REFUSED:
+            self.failure = self.itinerary.refusal
+        if route is None or (not route.arrives and route.remaining < WAITING_RANGE):
+            self._wait()
+            return Velocity()
+        command = self._follower.follow(route, world.pose, world.obstacles())
+        touched = command.forward > 0 and not world.hazards.isdisjoint(("bump", "cliff", "stall"))
+        if seconds and (touched or progress.still > STUCK):
+            self._stuck_at, self._backing = world.pose, 0.0
+            return Velocity()
+        return command
+
+    def _wait(self) -> None:
+        self._progress.still = 0.0
+        if self.itinerary.route is not None:
+            self._hindrance = "the way is blocked"
+            if self._progress.idle > SECOND_TRY and not self._tried_again:
+                self._tried_again = True
+                self._world.grid.forget_felt()
+
+    def _back_off(self, stuck_at: Pose, seconds: float) -> Velocity:
+        world, robot = self._world, self._world.briefing.robot
+        self._backing += seconds
+        backed = world.pose.distance_to(stuck_at.position)
+        limited = "backup_limit" in world.hazards
+        room = self._follower.free_run(-world.obstacles())
+        speed = min(BACK_OFF_SPEED, robot.max_reverse) if room > 0 and not limited else 0.0
+        if speed and backed < BACK_OFF and self._backing < BACK_OFF_TIME:
+            return Velocity(-speed, 0.0)
+
+        # Wheels that move the robot neither way are slipping or held, and nothing need be ahead.
+        if speed and backed < BACK_OFF / 2 and not world.hazards:
+            self._hindrance = "the wheels do not move the robot"
+        else:
+            self._hindrance = "something that the lidar cannot see is in the way"
+            arc = np.column_stack((np.cos(FELT_ARC), np.sin(FELT_ARC)))
+            world.grid.feel(stuck_at.apply(arc * (robot.radius + FELT_GAP)))
+            self.itinerary.drop()
+        if limited:
+            self._hindrance = "the robot is stuck, and has reached its backup limit"
+        self._stuck_at, self._progress.still = None, 0.0
+        return Velocity()

@@ -1,0 +1,87 @@
+"""Steers for a point ahead on the route, past what the lidar sees now.
+
+All of it is in the body's frame, so an error in localisation moves the aim but never an obstacle.
+Of a fan of headings about the aim, the follower takes the one with the least
+
+    (heading − aim)² + CROWDING · mean over probes along it of (shortfall / berth)²
+
+where the shortfall is how much less than the berth would be left beside the body at a probe.
+"""
+
+import math
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.geometry import Pose, Velocity
+from heed.navigation.route import Route
+from heed.robot import Robot
+
+LOOKAHEAD = 0.4
+"""m along the route to the point that is aimed for."""
+FAN = np.radians([-80, -65, -50, -40, -30, -22, -15, -9, -4, 0, 4, 9, 15, 22, 30, 40, 50, 65, 80])
+PROBES = np.array([0.2, 0.45, 0.7, 1.0])
+"""Where a heading is probed, as shares of the way to the aim."""
+CROWDING = 2.5
+"""rad²; what it is worth turning aside not to graze something."""
+TURN_GAIN = 3.0
+"""1/s; rad/s of turn for each radian off the heading."""
+FULL_SPEED_WITHIN, STANDING_BEYOND = 0.45, 1.2
+"""rad off the heading up to which the robot keeps top speed, and from which it turns in place."""
+BRAKING = 0.5
+"""The share of the robot's acceleration that is counted on, which leaves room for delays."""
+ARRIVED = 0.03
+"""m from a route's end at which the robot stops."""
+
+
+class Follower:
+    def __init__(self, robot: Robot, *, berth: float, margin: float) -> None:
+        """`berth` is the gap that is wanted beside the body, and `margin` the least one."""
+        self._robot, self._berth, self._margin = robot, berth, margin
+
+    def follow(self, route: Route, pose: Pose, obstacles: FloatArray) -> Velocity:
+        """Return the command that follows a route. Obstacles are points of shape (n, 2)."""
+        robot, aim = self._robot, route.ahead(LOOKAHEAD)
+        distance, heading = pose.distance_to(aim), pose.bearing_to(aim)
+        run = max(route.remaining, distance)
+        if run < ARRIVED:
+            return Velocity()
+        reach = min(distance, LOOKAHEAD)
+        ranges = np.hypot(obstacles[:, 0], obstacles[:, 1])
+        near = obstacles[ranges < reach + robot.radius + self._berth]
+        if len(near):
+            heading = self._best_heading(heading, reach, near)
+            run = min(run, self.free_run(near))
+        aligned = (STANDING_BEYOND - abs(heading)) / (STANDING_BEYOND - FULL_SPEED_WITHIN)
+        forward = min(
+            robot.max_forward * min(max(aligned, 0.0), 1.0),
+            math.sqrt(2 * BRAKING * robot.acceleration * run),
+            # Any faster, and the robot would circle an aim that is close and to its side.
+            robot.max_turn * distance / max(4 * abs(math.sin(heading)), 1e-6),
+        )
+        return Velocity(forward, self.turn(heading))
+
+    def turn(self, angle: float) -> float:
+        """Return the rate at which to turn through an angle without overshooting."""
+        stoppable = math.sqrt(2 * BRAKING * self._robot.turn_acceleration * abs(angle))
+        return math.copysign(min(TURN_GAIN * abs(angle), stoppable, self._robot.max_turn), angle)
+
+    def free_run(self, obstacles: FloatArray) -> float:
+        """Return how far the body can go straight ahead before it is within its margin."""
+        width = self._robot.radius + self._margin
+        x, y = obstacles[(np.abs(obstacles[:, 1]) < width) & (obstacles[:, 0] > 0)].T
+        return max(float((x - np.sqrt(width**2 - y * y)).min(initial=np.inf)), 0.0)
+
+    def _best_heading(self, aim: float, reach: float, obstacles: FloatArray) -> float:
+        headings = aim + FAN
+        along = np.column_stack((np.cos(headings), np.sin(headings))) @ obstacles.T
+        squares = obstacles[:, 0] ** 2 + obstacles[:, 1] ** 2
+        probes = reach * PROBES[:, None]
+        nearest = (squares - 2 * probes[..., None] * along).min(axis=2) + probes**2
+        gaps = np.sqrt(np.abs(nearest)) - self._robot.radius
+        shortfall = np.maximum(1 - gaps / self._berth, 0) ** 2
+        # Whatever the berth, a heading that cannot be driven is worse than any that can.
+        shortfall += (np.maximum(self._margin + 0.01 - gaps, 0) * 40) ** 2
+        # Close to the route's end the aim matters more: it may lie near a wall on purpose.
+        costs = FAN**2 + CROWDING * (reach / LOOKAHEAD) ** 2 * shortfall.mean(axis=0)
+        return math.remainder(headings[costs.argmin()], math.tau)

@@ -1,0 +1,86 @@
+"""The grid at one moment: what a job is given to plan on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heed.arrays import BoolArray, FloatArray, IntArray
+from heed.geometry import Point
+
+Layer = TypeVar("Layer", bound=NDArray[Any])
+
+CELL = 0.05
+"""m; the side of a cell, whatever the map's own resolution."""
+MAX_CELLS = 16_000_000
+"""The largest grid, 200 m by 200 m, on which a plan takes about a gigabyte."""
+
+
+def cell_of(point: Point, origin: Point) -> tuple[int, int]:
+    """Return the row and column that hold a point; they may lie beyond the edge."""
+    return int((point[1] - origin[1]) // CELL), int((point[0] - origin[0]) // CELL)
+
+
+def cells_of(points: FloatArray, origin: Point) -> tuple[IntArray, IntArray]:
+    """Return the rows and columns that hold points of shape (..., 2)."""
+    cells = np.floor((points - origin) / CELL).astype(np.intp)
+    return cells[..., 1], cells[..., 0]
+
+
+def centres_of(rows: IntArray, columns: IntArray, origin: Point) -> FloatArray:
+    """Return the centres of cells, with shape (n, 2)."""
+    centres: FloatArray = (np.column_stack((columns, rows)) + 0.5) * CELL + origin
+    return centres
+
+
+def clearance_from(solid: BoolArray) -> FloatArray:
+    """Return the distance in metres from each cell's centre to the nearest solid cell's side."""
+    import cv2  # slow to import, and checking a file needs none of it
+
+    cells = cv2.distanceTransform((~solid).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return (np.asarray(cells, np.float32) - 0.5) * CELL
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Cells indexed [row, column], with row 0 at the lowest y. It pickles."""
+
+    free: BoolArray
+    occupied: BoolArray
+    """By the map, the lidar or touch. A cell that is neither free nor occupied is unknown."""
+    walls: BoolArray
+    """The occupied cells that the map gave, which never go away."""
+    keepout: BoolArray
+    origin: Point
+    """The lower-left corner of cell [0, 0]."""
+    mapped: bool
+    """Whether a map was given, so that unknown space is most likely outside the building."""
+    resolution: float = CELL
+
+    def cell(self, point: Point) -> tuple[int, int]:
+        return cell_of(point, self.origin)
+
+    def around(self, a: Point, b: Point, margin: float) -> Snapshot:
+        """Return the box that holds two points with a margin; beyond the edge all is unknown."""
+        low = self.cell((min(a[0], b[0]) - margin, min(a[1], b[1]) - margin))
+        high = self.cell((max(a[0], b[0]) + margin, max(a[1], b[1]) + margin))
+        return self.box(low, (high[0] + 1, high[1] + 1))
+
+    def box(self, low: tuple[int, int], high: tuple[int, int]) -> Snapshot:
+        """Return a copy of the rows and columns from `low` up to `high`."""
+        origin = self.origin[0] + low[1] * CELL, self.origin[1] + low[0] * CELL
+        layers = self.free, self.occupied, self.walls, self.keepout
+        free, occupied, walls, keepout = (cut(layer, low, high) for layer in layers)
+        return Snapshot(free, occupied, walls, keepout, origin, self.mapped)
+
+
+def cut(layer: Layer, low: tuple[int, int], high: tuple[int, int]) -> Layer:
+    """Return a copy of the rows and columns from `low` up to `high`, with zeros beyond the edge."""
+    piece = np.zeros_like(layer, shape=(high[0] - low[0], high[1] - low[1]))
+    row, column = max(low[0], 0), max(low[1], 0)
+    part = layer[row : max(high[0], 0), column : max(high[1], 0)]
+    piece[row - low[0] :, column - low[1] :][: part.shape[0], : part.shape[1]] = part
+    return piece

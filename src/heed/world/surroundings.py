@@ -1,0 +1,70 @@
+"""What is near the robot now, and how pressing it is.
+
+    nearness = max over returns of  (1 − gap / RANGE) · ahead · closing
+
+`gap` is from the body's rim. `ahead` falls from 1 straight ahead to 0 behind. `closing` is 1 for a
+thing that has just moved into free space, and for any other at most STANDING, in proportion to the
+robot's speed. The value jumps up and fades slowly, so whoever acts on it is not interrupted at once;
+it fades to nothing when all stands still, so it cannot hold the robot for ever.
+"""
+
+from collections import deque
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.geometry import Pose
+from heed.perception.percepts import Percepts, Sweep
+from heed.robot import Robot
+from heed.world.outline import Outline
+
+RANGE = 1.0
+"""m from the body's rim within which things count."""
+STANDING = 0.5
+"""How much a thing that stands still counts, at top speed, beside one that moves."""
+FADE = 0.15
+"""1/s; how fast nearness falls."""
+COMPARED = 0.6
+"""s between the two sweeps whose difference shows what moves."""
+INTRUSION, INTRUDERS = 0.12, 4
+"""A thing moves if it is so many metres inside what was free, with so many returns."""
+
+
+class Surroundings:
+    def __init__(self, robot: Robot) -> None:
+        self.nearness = 0.0
+        self._robot = robot
+        self._points: FloatArray = np.empty((0, 2))
+        """In the odometry frame, which does not jump."""
+        self._outlines: deque[tuple[float, Outline]] = deque()
+
+    def points(self, odometry: Pose) -> FloatArray:
+        """Return the last sweep's near returns in the body's present frame, with shape (n, 2)."""
+        return odometry.inverse().apply(self._points)
+
+    def fade(self, seconds: float) -> None:
+        self.nearness = max(self.nearness - FADE * seconds, 0.0)
+
+    def forget(self) -> None:
+        """Drop the earlier sweeps, against which everything would seem to have moved."""
+        self._outlines.clear()
+
+    def add(self, now: float, percepts: Percepts, sweep: Sweep, outline: Outline) -> None:
+        self._outlines.append((now, outline))
+        while now - self._outlines[0][0] > COMPARED + 1e-6:
+            self._outlines.popleft()
+        ranges = np.hypot(sweep.hits[:, 0], sweep.hits[:, 1])
+        near = (ranges < self._robot.radius + RANGE) & (ranges > 0)
+        hits, ranges = sweep.hits[near], ranges[near]
+        in_map = sweep.pose.apply(hits)
+        self._points = percepts.odometry.then(percepts.pose.inverse()).apply(in_map)
+        if not len(hits):
+            return
+        ahead = (1 + hits[:, 0] / ranges) / 2
+        pressing = (1 - (ranges - self._robot.radius) / RANGE) * ahead
+        speed = min(max(percepts.velocity.forward / self._robot.max_forward, 0.0), 1.0)
+        nearness = STANDING * speed * pressing.max()
+        moving = self._outlines[0][1].depth(in_map) > INTRUSION
+        if np.count_nonzero(moving) >= INTRUDERS:
+            nearness = max(nearness, pressing[moving].max())
+        self.nearness = min(max(self.nearness, float(nearness)), 1.0)

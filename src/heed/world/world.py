@@ -1,0 +1,133 @@
+"""All that the robot believes about its site. Leaves read it; other stages see its signals."""
+
+import math
+from concurrent.futures import Executor
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.executive.effects import Request
+from heed.executive.vocabulary import Family, Vocabulary
+from heed.geometry import Point, Pose, Velocity, wrap
+from heed.navigation.route import Route
+from heed.perception.percepts import Percepts
+from heed.readings import Hazard
+from heed.settings import Settings
+from heed.site import Briefing
+from heed.world.coverage import Coverage
+from heed.world.distances import Distances
+from heed.world.grid import Grid
+from heed.world.object_signals import object_signals
+from heed.world.objects import Objects
+from heed.world.outline import Outline
+from heed.world.places import Places
+from heed.world.surroundings import RANGE, Surroundings
+
+STALE = 0.6
+"""s without a sweep after which the robot is taken to be blind."""
+JUMP, YAW_JUMP = 0.3, 0.25
+"""m and rad in one step, unexplained by odometry, that mean that localisation changed its mind."""
+
+
+class World:
+    def __init__(self, briefing: Briefing, settings: Settings, jobs: Executor) -> None:
+        self.briefing, self.settings, self.jobs = briefing, settings, jobs
+        self.now = 0.0
+        self.pose = self.odometry = Pose()
+        self.velocity = Velocity()
+        self.battery = 1.0
+        self.hazards: frozenset[Hazard] = frozenset()
+        self.grid = Grid(briefing)
+        self.places = Places(briefing.places)
+        self.surroundings = Surroundings(briefing.robot)
+        self.objects = Objects(briefing)
+        self.coverage = Coverage(briefing, settings.search)
+        self.route: Route | None = None
+        """The way that the wheels were last driven along, for as long as its trip lasts."""
+        self._distances = Distances(self.grid, briefing.robot.radius, jobs)
+        self._located = False
+        self._swept = -math.inf
+
+    @property
+    def sighted(self) -> bool:
+        """Whether the pose and the sweep are fresh enough to drive by."""
+        return 0 <= self.now - self._swept <= STALE
+
+    def update(self, now: float, percepts: Percepts | None) -> None:
+        self.surroundings.fade(abs(now - self.now))
+        if now < self.now:
+            self.surroundings.forget()
+        self.now = now
+        if percepts is None:
+            return
+        if self._jumped(percepts):
+            self.grid.forget_seen()
+            self.surroundings.forget()
+        self._located = True
+        self.pose, self.odometry = percepts.pose, percepts.odometry
+        self.velocity, self.hazards = percepts.velocity, percepts.hazards
+        if percepts.battery is not None:
+            self.battery = percepts.battery
+        if (sweep := percepts.sweep) is not None:
+            self._swept, outline = now, Outline.of(sweep)
+            self.grid.add(now, outline, sweep.pose.apply(sweep.hits))
+            self.surroundings.add(now, percepts, sweep, outline)
+        self.places.update(self.pose, self.velocity)
+        self.objects.update(now, percepts, self.grid)
+        self.coverage.update(percepts, self.grid)
+
+    def note(self, request: Request, succeeded: bool) -> None:
+        """Hear that an effect has ended."""
+        self.objects.note(request, succeeded, self.pose)
+
+    def obstacles(self) -> FloatArray:
+        """Return the near points to steer clear of, in the body's frame, with shape (n, 2)."""
+        seen = self.surroundings.points(self.odometry)
+        unseen = self.grid.unseen(self.pose.position, RANGE)
+        return np.vstack((seen, self.pose.inverse().apply(unseen))) if len(unseen) else seen
+
+    def path_length(self, point: Point) -> float:
+        """Return the m to drive to a point: straight until planned, and inf if walls bar it."""
+        if not self._located:
+            return self.pose.distance_to(point)
+        return self._distances.between(self.now, self.pose.position, point)
+
+    def vocabulary(self) -> Vocabulary:
+        places = self.briefing.places
+        families = [
+            Family(
+                "at",
+                "1 while the robot is at the place",
+                lambda place: float(place in self.places.at),
+                ("place",),
+            ),
+            Family(
+                "facing",
+                "1 while the robot is at the place and has its yaw, if it has one",
+                lambda place: float(place in self.places.facing),
+                ("place",),
+            ),
+            Family(
+                "path_length",
+                "m to drive to the place; infinite if the map leaves no way",
+                lambda place: self.path_length(places[place].position),
+                ("place",),
+            ),
+            Family(
+                "obstacle_nearness",
+                "0 to 1; rises as the robot closes on something, and twice as high if that moves",
+                lambda: self.surroundings.nearness,
+            ),
+            Family("battery", "the charge, from 0 to 1; 1 until it is heard", lambda: self.battery),
+        ]
+        names = {"place": places.keys(), "object": self.briefing.objects.keys()}
+        return Vocabulary([*families, *object_signals(self)], names)
+
+    def _jumped(self, percepts: Percepts) -> bool:
+        expected = self.pose.then(self.odometry.inverse().then(percepts.odometry))
+        return self._located and all(
+            pose.distance_to(percepts.pose.position) > JUMP
+            or abs(wrap(pose.yaw - percepts.pose.yaw)) > YAW_JUMP
+            # A pose that stays put while odometry is reset, or runs on, has not jumped.
+            for pose in (expected, self.pose)
+        )
