@@ -29,11 +29,17 @@ class InputError(ValueError):
 
 
 def unknown(
-    kind: str, name: str, known: Iterable[str], origin: Origin | None = None, *, where: str = ""
+    kind: str,
+    name: str,
+    known: Iterable[str],
+    origin: Origin | None = None,
+    *,
+    where: str = "",
+    shown: str = "",
 ) -> InputError:
     """Return the error for a name that does not exist, with the likeliest one that does."""
     place = f" in {where}" if where else ""
-    return InputError(f"unknown {kind} '{name}'{place}. {suggest(name, known)}", origin)
+    return InputError(f"unknown {kind} '{shown or name}'{place}. {suggest(name, known)}", origin)
 
 
 def suggest(name: str, known: Iterable[str], *, otherwise: str = "None is declared.") -> str:

@@ -19,7 +19,7 @@ SAVERS_GREY = 205
 """What map_saver writes for unknown cells, and its own default threshold reads back as free."""
 
 
-class _MapFile(Model):
+class MapFile(Model):
     model_config = ConfigDict(extra="ignore")
 
     image: str
@@ -55,7 +55,7 @@ def load_map(path: str | Path) -> Map:
     The origin's yaw is ignored, as it is by Nav2's costmaps and AMCL.
     """
     document = Document(path)
-    file = document.validate(_MapFile)
+    file = document.validate(MapFile)
     if file.free_thresh > file.occupied_thresh:
         raise InputError("free_thresh is above occupied_thresh", document.origin("free_thresh"))
     grey, opaque = _read_image(document, file.image)

@@ -12,7 +12,7 @@ from heed.executive.effects import Effects
 
 @dataclass
 class Context:
-    """What an executive shares with its leaves; `setup` receives it as `context`."""
+    """What an executive shares with its leaves."""
 
     signal: Callable[[str], float]
     effects: Effects = field(default_factory=Effects)
@@ -55,11 +55,24 @@ class Behaviour(Leaf):
     """
 
     proposal: Mapping[str, float] = {}
-    winning = False
+    winning = True
     """Whether this tick's proposal will be used. A behaviour that loses makes no progress."""
 
     def propose(self, **values: float) -> None:
         self.proposal = values
+
+    def tick_alone(self, *, fresh: bool, winning: bool) -> Status:
+        """Do what py_trees' `tick` does, without its generator and its logging."""
+        self.proposal, self.winning = {}, winning
+        if fresh:
+            self.feedback_message = ""
+            self.initialise()
+        status = self.update()
+        if status is Status.RUNNING:
+            self.status = status
+        else:
+            self.stop(status if isinstance(status, Status) else Status.INVALID)
+        return self.status
 
 
 class Effect(Leaf):

@@ -1,0 +1,89 @@
+"""Tells what kind each file is, and checks it as it would be checked before a run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from heed.errors import InputError
+from heed.executive.executive import Executive
+from heed.executive.library import Library
+from heed.executive.schemas import TaskFile
+from heed.files.document import Document
+from heed.jobs import InlineJobs
+from heed.maps import MapFile, load_map
+from heed.pilot import Pilot
+from heed.robot import Robot
+from heed.scenario import Scenario
+from heed.settings import Settings
+from heed.shipped import shipped
+from heed.site import Site
+from heed.world.world import World
+
+
+def check_files(files: Sequence[Path]) -> dict[Path, str | InputError]:
+    """Return, for each file, what it was found to be or what is wrong with it."""
+    verdicts: dict[Path, str | InputError] = {}
+    task_files = []
+    for file in files:
+        try:
+            document = Document(file)
+            if check := _CHECKS.get(_kind(document)):
+                verdicts[file] = check(document)
+            else:
+                verdicts[file] = "a valid task file"
+                task_files.append(file)
+        except InputError as error:
+            verdicts[file] = error
+    if task_files:
+        try:
+            _check_tasks(task_files)
+        except InputError as error:
+            verdicts |= dict.fromkeys(task_files, error)
+    return verdicts
+
+
+def _kind(document: Document) -> type:
+    """Return the format that knows most of a file's keys, so that a misspelt key is refused by it."""
+    if not isinstance(document.data, dict) or not document.data:
+        raise InputError("expected keys such as 'schemas:' or 'tasks:'", document.origin())
+    data = {key.lower(): value for key, value in document.data.items()}
+    if isinstance(data.get("schemas"), dict):
+        return TaskFile
+    formats = (Scenario, TaskFile, MapFile, Robot)
+    return max(formats, key=lambda model: len(data.keys() & model.model_fields.keys()))
+
+
+def _check_scenario(document: Document) -> str:
+    site = Site.load(document.path)
+    # On a real robot, which has no use for `start`, the map's origin may well be a wall.
+    if site.scenario.tasks or "start" in site.scenario.model_fields_set:
+        site.check_start()
+    Pilot(site, Settings(), InlineJobs())
+    return "a valid scenario"
+
+
+def _check_map(document: Document) -> str:
+    floor = load_map(document.path)
+    return f"a valid map, with {floor.free.sum() * floor.resolution**2:.0f} m² free"
+
+
+def _check_robot(document: Document) -> str:
+    document.validate(Robot)
+    return "a valid robot profile"
+
+
+def _check_tasks(files: Sequence[Path]) -> None:
+    """With no scenario to name them, any place and any object will do."""
+    settings = Settings()
+    vocabulary = World(
+        Site.load(shipped("scenarios")["blank"]).briefing(), settings, InlineJobs()
+    ).vocabulary()
+    library = Library(files, shipped=shipped("tasks").values())
+    Executive(library, settings.executive, replace(vocabulary, names={}))
+
+
+_CHECKS: dict[type, Callable[[Document], str]] = {
+    Scenario: _check_scenario,
+    MapFile: _check_map,
+    Robot: _check_robot,
+}

@@ -1,0 +1,28 @@
+"""The `heed` command. It exits with 0 on success, 1 if the job ran and failed, 2 for bad input."""
+
+import sys
+
+import typer
+
+from heed.cli.check import check
+from heed.cli.demo import demo
+from heed.cli.sim import sim
+from heed.errors import InputError
+
+app = typer.Typer(
+    help="Heed decides what a mobile robot attends to.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (demo, sim, check):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="heed")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,123 @@
+"""Keeps the compiled form of working memory up to date, and settles it in each cycle."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from heed.executive.agenda import Agenda
+from heed.executive.clocks import Clocks
+from heed.executive.contention import Contest
+from heed.executive.endings import Endings
+from heed.executive.graph import Edge
+from heed.executive.leaves import Leaves
+from heed.executive.library import Library
+from heed.executive.memory import WorkingMemory
+from heed.executive.network import Activity, Network
+from heed.executive.signals import SignalBoard
+from heed.executive.stalls import PERIOD, fail_stalled
+from heed.executive.tasks import Task
+from heed.settings.executive import ExecutiveSettings
+
+MAX_PASSES = 8
+"""One ending can lead to another. Those that a cycle has no passes left for wait for the next."""
+
+
+class Attention:
+    def __init__(
+        self,
+        library: Library,
+        memory: WorkingMemory,
+        board: SignalBoard,
+        leaves: Leaves,
+        settings: ExecutiveSettings,
+    ) -> None:
+        self.agenda = Agenda(library, memory, self._abandon)
+        self._memory = memory
+        self._board = board
+        self._leaves = leaves
+        self._settings = settings
+        self._unwatched = 0.0
+        self._compile()
+        self.activity = self.network.run(board.values)
+        self._last = self._by_schema, self.activity.activation
+
+    def running(self, schema: str) -> float:
+        """Return how many of a schema's nodes were released in the last cycle."""
+        by_schema, activation = self._last
+        return float(np.count_nonzero(activation[by_schema[schema]]))
+
+    def settle(self, seconds: float) -> Activity:
+        """Let time pass, end all that has ended, and stop the leaves that are not released."""
+        network, before = self.network, self.activity
+        self.agenda.pass_time(seconds)
+        self.endings.pass_time(before, seconds)
+        self._unwatched += seconds
+        self._pass(read=True)
+        for _ in range(MAX_PASSES):
+            self.endings.settle(self.activity)
+            if self._unwatched >= PERIOD:
+                unwatched, self._unwatched = self._unwatched, 0.0
+                # Children first, so that the reason names the node that is really stuck.
+                nodes = reversed(self.network.nodes)
+                fail_stalled(nodes, self.activity, unwatched, self.endings, self._settings)
+            if self.network.extra and not self._memory.root.spent:
+                self.agenda.serve_duties(self.activity.truth[self.network.extra].tolist())
+            if not (self._memory.reshaped or self.endings.changed):
+                break
+            self._pass(read=False)
+
+        released, nodes_now = self.activity.released, self.network.nodes
+        if self.network is network:
+            dropped = [nodes_now[i] for i in (before.released > released).nonzero()[0].tolist()]
+        else:
+            dropped = [node for node in self._leaves.running if not released[node.index]]
+        self._leaves.halt(*dropped)
+        self._last = self._by_schema, self.activity.activation
+        return self.activity
+
+    def conclude(self) -> None:
+        """Pass on the results of the leaves that ended as they were ticked."""
+        for node, failure in self._leaves.ended:
+            if not self.activity.released[node.index]:
+                continue
+            if failure is None:
+                self.endings.succeed(node, self.activity)
+            else:
+                self.endings.fail(node, failure, self.activity)
+        self._leaves.ended.clear()
+
+    def _pass(self, *, read: bool) -> None:
+        if self._memory.reshaped:
+            self.clocks.save()
+            self._compile()
+            read = True
+        elif self.endings.changed or self.agenda.changed:
+            self.network.refresh()
+            self.endings.refresh()
+        self.endings.changed = self.agenda.changed = False
+        if read:
+            self._board.read()
+        self.activity = self.network.run(self._board.values)
+
+    def _compile(self) -> None:
+        conditions = self.agenda.conditions
+        standing = [signal for each in conditions if each for signal in each.signals()]
+        network = self.network = Network(self._memory.root, self._board, conditions)
+        self.endings = Endings(network, self._leaves.halt, self._end_task)
+        self.contest = Contest([node for node in network.written if node.leaf is not None])
+        self.clocks = Clocks(network.nodes, self._board, standing)
+        self._board.watch([*standing, *(s for node in network.nodes for s in node.signals())])
+        self._by_schema: dict[str, list[int]] = defaultdict(list)
+        for node in network.nodes:
+            self._by_schema[node.kind].append(node.index)
+        self._memory.reshaped = False
+
+    def _abandon(self, edge: Edge) -> None:
+        if edge.index >= 0:
+            self.endings.abandon(edge, self.activity)
+
+    def _end_task(self, task: Task, failure: str | None) -> None:
+        if failure is None:
+            self.agenda.end(task, "done")
+        else:
+            self.agenda.end(task, "failed", failure.removeprefix(f"{task.name}: "))

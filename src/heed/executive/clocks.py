@@ -1,0 +1,62 @@
+"""Adaptive clocks: the more active a node is, the more often it and its detectors run."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.executive.behaviour import Behaviour
+from heed.executive.graph import Node
+from heed.executive.network import Activity, indices
+from heed.executive.signals import SignalBoard
+from heed.executive.terms import Call
+from heed.settings.executive import ExecutiveSettings
+
+
+class Clocks:
+    def __init__(self, nodes: Sequence[Node], board: SignalBoard, standing: Sequence[Call]) -> None:
+        """Prepare for compiled nodes. The root reads the signals of the `standing` tasks."""
+        self._nodes = nodes
+        self._phase = np.array([node.phase for node in nodes])
+        self._proposes = np.array([isinstance(node.leaf, Behaviour) for node in nodes])
+        readers: dict[str, list[int]] = defaultdict(list)
+        for node in nodes:
+            for signal in node.signals() if node.index else (*node.signals(), *standing):
+                if detector := board.detector(signal):
+                    readers[detector].append(node.index)
+        self._readers = {detector: indices(each) for detector, each in readers.items()}
+
+    def rates(
+        self, activity: Activity, holders: Sequence[Node], settings: ExecutiveSettings, gain: float
+    ) -> FloatArray:
+        """Return how often each node runs, in Hz: proportional to its activation, within limits.
+
+        The floor lets a neglected behaviour keep its proposal fresh. A holder runs every cycle.
+        """
+        wanted = np.maximum(activity.activation * (gain * settings.rate_gain), settings.floor_rate)
+        rates: FloatArray = np.minimum(wanted, settings.rate) * activity.released
+        for holder in holders:
+            rates[holder.index] = settings.rate
+        return rates
+
+    def advance(
+        self, activity: Activity, rates: FloatArray, seconds: float, holders: Sequence[Node]
+    ) -> list[Node]:
+        """Let time pass, and return the proposing losers whose clocks have come round."""
+        self._phase += rates * seconds
+        for holder in holders:
+            self._phase[holder.index] = 0.0
+        due = ((self._phase > 1 - 1e-9) & activity.released & self._proposes).nonzero()[0]
+        self._phase[due] = np.maximum(self._phase[due] - 1, 0.0) % 1
+        return [self._nodes[i] for i in due.tolist()]
+
+    def detectors(self, rates: FloatArray) -> dict[str, float]:
+        """Return the rate of each detector that a released node reads: its fastest reader's."""
+        fastest = ((detector, rates[readers].max()) for detector, readers in self._readers.items())
+        return {detector: float(rate) for detector, rate in fastest if rate}
+
+    def save(self) -> None:
+        """Leave each phase with its node, to be taken up when the graph is compiled again."""
+        for node, phase in zip(self._nodes, self._phase.tolist(), strict=True):
+            node.phase = phase

@@ -1,0 +1,185 @@
+"""The attentional executive: tasks in, signals in, a decision out."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from heed.errors import InputError, Origin
+from heed.executive.attention import Attention
+from heed.executive.audit import audit
+from heed.executive.behaviour import Context
+from heed.executive.decision import Decision, Links, Table
+from heed.executive.effects import Outcome
+from heed.executive.graph import Node
+from heed.executive.leaves import Leaves
+from heed.executive.library import Library
+from heed.executive.memory import WorkingMemory
+from heed.executive.relays import WHEELS
+from heed.executive.signals import SignalBoard
+from heed.executive.syntax import parse_call
+from heed.executive.tasks import Mode, Task
+from heed.executive.vocabulary import Family, Vocabulary
+from heed.settings import Settings
+from heed.settings.executive import ExecutiveSettings
+from heed.shipped import shipped
+
+AROUSAL_GAIN = 3.0
+
+
+class Executive:
+    """Decides, in each cycle, which behaviours get which resources.
+
+    Where a method takes a task, it takes the handle that `start` returned or the task's name.
+    """
+
+    def __init__(
+        self,
+        library: Library,
+        settings: ExecutiveSettings,
+        vocabulary: Vocabulary,
+        *,
+        world: object = None,
+        stand_ins: bool = False,
+    ) -> None:
+        """Check a library against a host's vocabulary.
+
+        Args:
+            world: handed to the leaves.
+            stand_ins: run each action's or service's `like` in its place, as a simulator must.
+        """
+        self.library = library
+        self.settings = settings
+        running = Family(
+            "running",
+            "how many nodes of a schema were released in the last cycle",
+            lambda schema: self._attention.running(schema),
+            ("schema",),
+        )
+        self.vocabulary = replace(
+            vocabulary,
+            families=(*vocabulary.families, running),
+            names={**vocabulary.names, "schema": library.entries},
+        )
+        self._board = board = SignalBoard(self.vocabulary, library.signals)
+        audit(library, board, (*vocabulary.resources, *library.resources))
+        for name in filter(None, (settings.arousal, settings.persistence)):
+            board.parsed(name)
+        self._context = Context(board.value)
+        self._leaves = Leaves(self._context, world, settings.cancel_timeout)
+        self._memory = WorkingMemory(library, board, self._leaves, stand_ins=stand_ins)
+        self._attention = Attention(library, self._memory, board, self._leaves, settings)
+        self._agenda = self._attention.agenda
+        self._holders: list[Node] = []
+        self._time = math.inf
+
+    @classmethod
+    def load(cls, *files: str | Path, **settings: Any) -> "Executive":
+        """Return an executive with no robot, for task files and settings such as `margin=0.1`."""
+        changes = {f"executive.{name}": value for name, value in settings.items()}
+        library = Library(files, shipped=[shipped("tasks")["basics"]])
+        return cls(library, Settings().changed(changes).executive, Vocabulary())
+
+    @property
+    def tasks(self) -> list[Task]:
+        """The last hundred tasks that ended, then the running ones."""
+        return [*self._agenda.history, *self._memory.steps]
+
+    @property
+    def paused(self) -> bool:
+        return self._memory.root.spent
+
+    def check(self, task: str, origin: Origin | None = None) -> None:
+        """Raise the InputError that starting a task would."""
+        self._memory.expand(parse_call(task, origin), origin)
+
+    def check_fed(self, signal: str, origin: Origin | None = None) -> None:
+        """Raise the InputError that feeding a signal would."""
+        self._board.fed_slot(signal, origin)
+
+    def start(self, task: str, weight: float = 1.0, *, mode: Mode = "alongside") -> Task:
+        """Start a task beside the others, after them ("queue") or in their place ("replace")."""
+        return self._agenda.start(parse_call(task), weight, mode, None)
+
+    def stop(self, task: Task | str | None = None, *, reason: str = "stopped on request") -> None:
+        """Stop a task, or all of them."""
+        for each in reversed(self._agenda.find(task)):
+            self._agenda.end(each, "stopped", reason)
+
+    def reweight(self, task: Task | str, weight: float) -> None:
+        for each in self._agenda.find(task):
+            self._agenda.reweight(each, weight)
+
+    def pause(self, task: Task | str | None = None) -> None:
+        """Pause a task, or the whole executive. Progress is kept, and timeouts stand still."""
+        if task is None:
+            self._memory.root.spent = self._agenda.changed = True
+        for each in self._agenda.find(task) if task else ():
+            self._agenda.hold(each, paused=True)
+
+    def resume(self, task: Task | str | None = None) -> None:
+        """Resume a task, or the executive and all its tasks."""
+        if task is None:
+            self._memory.root.spent, self._agenda.changed = False, True
+        for each in self._agenda.find(task):
+            self._agenda.hold(each, paused=False)
+
+    def step(
+        self,
+        now: float,
+        signals: Mapping[str, float] | None = None,
+        outcomes: Sequence[Outcome] = (),
+    ) -> Decision:
+        """Run one cycle.
+
+        Args:
+            now: in seconds, on any clock. If it runs backwards, no time passes.
+            signals: new values for declared signals. The others keep theirs.
+            outcomes: how earlier decisions' requests ended.
+        """
+        if not math.isfinite(now):
+            raise InputError(f"the time must be a finite number of seconds, got {now}")
+        seconds = max(now - self._time, 0.0)
+        self._time = self._context.now = now
+        settings, attention, leaves = self.settings, self._attention, self._leaves
+        self._board.feed(now, signals or {})
+        leaves.hear(outcomes, seconds)
+        activity = attention.settle(seconds)
+
+        margin = settings.margin * (1 + self._modulation(settings.persistence))
+        holders = attention.contest.decide(activity.activation, self._holders, margin)
+        leaves.pass_claims(self._holders, holders)
+        self._holders = holders
+        gain = 1 + AROUSAL_GAIN * self._modulation(settings.arousal)
+        rates = attention.clocks.rates(activity, holders, settings, gain)
+
+        winners: dict[str, str] = {}
+        values = dict.fromkeys(WHEELS, 0.0)
+        for node in filter(leaves.may_start, holders):
+            proposal = leaves.tick_winner(node)
+            for claim in node.schema.claims:
+                winners[claim], values[claim] = node.name, float(proposal.get(claim, 0.0))
+        leaves.tick_losers(attention.clocks.advance(activity, rates, seconds, holders))
+
+        network = attention.network
+        links = Links(network.ends, network.weights, activity.open.copy())
+        proposals = leaves.proposals.copy()
+        attention.conclude()
+        ended, self._agenda.ended = tuple(self._agenda.ended), []
+        return Decision(
+            now,
+            winners,
+            values,
+            Table(network.index, activity.activation),
+            Table(network.index, rates),
+            self._board.table(),
+            attention.clocks.detectors(rates),
+            proposals,
+            *self._context.effects.drain(),
+            ended,
+            links,
+        )
+
+    def _modulation(self, signal: str | None) -> float:
+        return min(max(self._board.value(signal), 0.0), 1.0) if signal else 0.0

@@ -1,0 +1,143 @@
+"""Turns a task into nodes, sharing those that working memory already holds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from string import Template
+
+from heed.errors import InputError, Origin
+from heed.executive import schemas
+from heed.executive.factory import make_leaf
+from heed.executive.graph import Edge, Node, Step
+from heed.executive.library import Entry, Library
+from heed.executive.signals import SignalBoard
+from heed.executive.terms import Bindings, Call, Comparison, Condition, both, text_of
+
+MAX_NODES = 50_000
+MAX_EDGES = 200_000
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """One schema's arguments, each with the place where it was first written."""
+
+    entry: Entry
+    bindings: Bindings
+    origins: Mapping[str, Origin | None]
+
+
+class Expansion:
+    """The nodes that one task adds. Working memory is untouched until it takes them."""
+
+    def __init__(
+        self, library: Library, board: SignalBoard, present: Mapping[str, Node], *, stand_ins: bool
+    ) -> None:
+        self.added: dict[str, Node] = {}
+        self._library = library
+        self._board = board
+        self._present = present
+        self._stand_ins = stand_ins
+        self._edges = 0
+
+    def node(self, call: Call, origins: Mapping[str, Origin | None]) -> Node:
+        """Return the node for a call whose name and number of arguments have been checked."""
+        name = str(call)
+        if node := self._present.get(name) or self.added.get(name):
+            return node
+        entry = self._library.entries[call.name]
+        if len(self._present) + len(self.added) >= MAX_NODES or self._edges > MAX_EDGES:
+            limit = f"{MAX_NODES:,} nodes and {MAX_EDGES:,} edges"
+            raise InputError(f"working memory would pass its limit of {limit}", entry.origin())
+        schema, rounds = entry.schema, list(_scopes(entry, call, origins))
+        scope = rounds[-1]
+        node = self.added[name] = Node(
+            name,
+            call.name,
+            schema,
+            goal=self._condition(schema.goal, scope, "goal"),
+            when=self._condition(schema.when, scope, "when"),
+            fails_when=self._condition(schema.fails_when, scope, "fails_when"),
+            stimuli=self._inputs(schema.stimuli, scope, "stimuli"),
+            inhibitors=self._inputs(schema.inhibitors, scope, "inhibitors"),
+        )
+        if node.fails_when:
+            texts = {parameter: text_of(argument) for parameter, argument in scope.bindings.items()}
+            written = Template(schema.reason or "").safe_substitute(texts)
+            node.reason = written or f"'{node.fails_when}' holds"
+        if schema.children:
+            for each in rounds:
+                for i, step in enumerate(schema.children):
+                    node.steps.append(self._step(node, step, each, schema.children_key, i))
+        elif schema.like and self._stand_ins and not schema.behaviour:
+            node.steps.append(
+                self._step(node, schemas.Step.model_construct(task=schema.like), scope, "like")
+            )
+        else:
+            node.leaf = make_leaf(entry, name, scope.bindings)
+            if schema.velocity and not schema.action:
+                node.when = both(node.when, Comparison(Call(f"{schema.velocity.topic}.live")))
+        return node
+
+    def _step(self, parent: Node, written: schemas.Step, scope: _Scope, *keys: str | int) -> Step:
+        step = Step(
+            parent,
+            written.weight,
+            self._condition(written.until, scope, *keys, "until"),
+            written.timeout,
+            written.retries,
+            skips=written.fallback == schemas.SKIP,
+        )
+        when = self._condition(written.when, scope, *keys, "when")
+        for key, call in (
+            ("task", written.task),
+            ("else", None if step.skips else written.fallback),
+        ):
+            if call:
+                here = scope.entry.origin(*keys, key) if call.arguments else None
+                literals = {word: here for word in call.arguments if word not in scope.bindings}
+                child = self.node(call.bind(scope.bindings), {**scope.origins, **literals})
+                step.edges.append(Edge(step, child, both(when, child.when)))
+                self._edges += 1
+        return step
+
+    def _condition(
+        self, written: Condition | None, scope: _Scope, *keys: str | int
+    ) -> Condition | None:
+        if written is None:
+            return None
+        condition = written.bind(scope.bindings) if scope.bindings else written
+        for signal in condition.signals():
+            self._check(signal, scope, keys)
+        return condition
+
+    def _inputs(
+        self, written: Mapping[Call, float], scope: _Scope, key: str
+    ) -> list[tuple[Call, float]]:
+        inputs = [(_signal(s, scope), weight) for s, weight in written.items()]
+        for signal, _ in inputs:
+            self._check(signal, scope, (key,))
+        return inputs
+
+    def _check(self, signal: Call, scope: _Scope, keys: tuple[str | int, ...]) -> None:
+        def origin(word: str) -> Origin | None:
+            return scope.origins[word] if word in scope.origins else scope.entry.origin(*keys)
+
+        if scope.bindings:
+            self._board.check(signal, origin(signal.name))
+        self._board.check_arguments(signal, origin)
+
+
+def _signal(written: Call, scope: _Scope) -> Call:
+    """Bind a stimulus or inhibitor, which a bare parameter may name."""
+    if written.name in scope.bindings and not written.arguments:
+        return Call(scope.bindings[written.name])
+    return written.bind(scope.bindings)
+
+
+def _scopes(entry: Entry, call: Call, origins: Mapping[str, Origin | None]) -> Iterator[_Scope]:
+    """Yield one scope, or one for each argument that a repeating parameter takes."""
+    parameters = entry.head.arguments
+    bindings = dict(zip(parameters, call.arguments, strict=False))
+    own = {argument: origins[argument] for argument in call.arguments}
+    yield _Scope(entry, bindings, own)
+    for argument in call.arguments[len(parameters) :]:
+        yield _Scope(entry, bindings | {parameters[-1]: argument}, own)

@@ -1,0 +1,91 @@
+"""The parts of working memory: nodes, the steps of each, and the edges that steps make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import py_trees
+
+from heed.executive.schemas import Schema
+from heed.executive.tasks import Task
+from heed.executive.terms import Call, Condition
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """An instance of a schema. Abstract nodes have steps; concrete ones have a leaf."""
+
+    name: str
+    kind: str
+    """The schema's name."""
+    schema: Schema
+    goal: Condition | None = None
+    when: Condition | None = None
+    fails_when: Condition | None = None
+    reason: str = ""
+    stimuli: list[tuple[Call, float]] = field(default_factory=list)
+    inhibitors: list[tuple[Call, float]] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    leaf: py_trees.behaviour.Behaviour | None = None
+    incoming: dict[Edge, None] = field(default_factory=dict)
+    index: int = -1
+    """Its place in the arrays, as last compiled."""
+
+    turn: int = 0
+    """In a sequence, the step whose turn it is."""
+    elapsed: float = 0.0
+    idle: float = 0.0
+    """For how long it has been wanted while nothing works towards its goal."""
+    begun: bool = False
+    """It, or a node below it, may hold progress."""
+    spent: bool = False
+    """All its work has finished, but its goal does not hold yet."""
+    phase: float = 1.0
+    """Of its clock, as last compiled."""
+
+    @property
+    def edges(self) -> Iterator[Edge]:
+        return (edge for step in self.steps for edge in step.edges)
+
+    def signals(self) -> Iterator[Call]:
+        """Yield the signals that it reads while it is released."""
+        yield from (signal for signal, _ in (*self.stimuli, *self.inhibitors))
+        conditions = [self.goal, self.fails_when]
+        conditions += [edge.when for edge in self.edges] + [step.until for step in self.steps]
+        for condition in conditions:
+            if condition:
+                yield from condition.signals()
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """A step of a node, or a task of the root. Its edges lead to its task and to its `else`."""
+
+    parent: Node
+    weight: float = 1.0
+    until: Condition | None = None
+    timeout: float | None = None
+    retries: int = 0
+    skips: bool = False
+    task: Task | None = None
+    edges: list[Edge] = field(default_factory=list)
+
+    failures: int = 0
+    elapsed: float = 0.0
+    finished: bool = False
+    """It counts as done."""
+    closed: bool = False
+    """It does not run. A finished step opens again if its `when` falls, and then rises."""
+
+    @property
+    def current(self) -> Edge:
+        return self.edges[-1 if self.failures > self.retries else 0]
+
+
+@dataclass(eq=False, slots=True)
+class Edge:
+    step: Step
+    child: Node
+    when: Condition | None
+    index: int = -1

@@ -1,0 +1,111 @@
+"""Long-term memory: the schemas, signals and standing tasks of a set of task files."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from heed.errors import InputError, Origin, unknown
+from heed.executive.relays import velocity_signals
+from heed.executive.schemas import Schema, Signal, Standing, TaskFile
+from heed.executive.syntax import parse_call
+from heed.executive.terms import Call
+from heed.files.document import Document
+
+SHIPPED = "heed."
+"""The prefix that names a shipped schema even where a user's has replaced it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A schema with its head, and the place where it was written."""
+
+    head: Call
+    variadic: bool
+    schema: Schema
+    document: Document
+    key: str
+
+    def origin(self, *keys: str | int) -> Origin:
+        return self.document.origin("schemas", self.key, *keys)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A fed signal, or a family of them such as `holding(object)`."""
+
+    head: Call
+    signal: Signal
+    origin: Origin
+
+
+class Library:
+    def __init__(self, files: Iterable[str | Path], *, shipped: Iterable[Path] = ()) -> None:
+        """Read task files. A schema or standing task in `files` replaces a shipped one."""
+        self.entries: dict[str, Entry] = {}
+        self.signals: dict[str, Declaration] = {}
+        self.standing: dict[Call, list[tuple[Standing, Origin]]] = {}
+        self.resources: list[str] = []
+        self._read(shipped)
+        self.entries |= {SHIPPED + name: entry for name, entry in self.entries.items()}
+        self._read(files)
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self.entries if not name.startswith(SHIPPED)]
+
+    def entry_for(self, call: Call, origin: Origin | None, *, where: str = "") -> Entry:
+        """Return the schema that a call names, or refuse its name or its number of arguments."""
+        entry = self.entries.get(call.name)
+        if entry is None:
+            raise unknown("schema", call.name, self.names, origin, where=where)
+        check_arity(call, entry.head, origin, variadic=entry.variadic)
+        return entry
+
+    def _read(self, paths: Iterable[str | Path]) -> None:
+        entries: dict[str, Entry] = {}
+        standing: dict[Call, list[tuple[Standing, Origin]]] = {}
+        for path in {Path(path).resolve(): path for path in paths}.values():
+            document = Document(path)
+            file = document.validate(TaskFile)
+            self.resources += file.resources
+            for i, (key, signal) in enumerate(file.signals.items()):
+                origin = max(document.origin("signals", key), document.origin("signals", i))
+                self._declare(Declaration(_head(key, origin)[0], signal, origin))
+            for key, schema in file.schemas.items():
+                origin = document.origin("schemas", key)
+                entry = Entry(*_head(key, origin), schema, document, key)
+                if (first := entries.setdefault(entry.head.name, entry)) is not entry:
+                    cause = f"the schema '{entry.head.name}' is already defined at {first.origin()}"
+                    raise InputError(f"{cause}. Remove or rename one.", origin)
+                for name, signal in velocity_signals(schema.velocity).items():
+                    self._declare(Declaration(Call(name), signal, entry.origin("velocity")))
+            for i, task in enumerate(file.standing):
+                standing.setdefault(task.task, []).append((task, document.origin("standing", i)))
+        self.entries |= entries
+        self.standing |= standing
+
+    def _declare(self, new: Declaration) -> None:
+        first = self.signals.setdefault(new.head.name, new)
+        if first.signal != new.signal or len(first.head.arguments) != len(new.head.arguments):
+            cause = f"the signal '{new.head.name}' is declared differently at {first.origin}"
+            raise InputError(f"{cause}. A signal has one provider.", new.origin)
+
+
+def check_arity(call: Call, head: Call, origin: Origin | None, *, variadic: bool = False) -> None:
+    given, wanted = len(call.arguments), len(head.arguments)
+    if given < wanted or (given > wanted and not variadic):
+        form = Call(call.name, (*head.arguments, "...")) if variadic else head
+        count = f"{'at least ' if variadic else ''}{wanted} argument{'' if wanted == 1 else 's'}"
+        raise InputError(
+            f"'{call.name}' takes {count}, but '{call}' has {given}. Write {form}.", origin
+        )
+
+
+def _head(text: str, origin: Origin) -> tuple[Call, bool]:
+    """Return a name with its parameters, and whether the last repeats: `patrol(place, ...)`."""
+    name, parameters = parse_call(text, origin)
+    variadic = len(parameters) > 1 and parameters[-1] == "..."
+    parameters = parameters[:-1] if variadic else parameters
+    if len(set(parameters)) < len(parameters) or any(p[0] in '".' for p in parameters):
+        raise InputError(f"the parameters of '{text}' must be distinct names", origin)
+    return Call(name, parameters), variadic

@@ -1,0 +1,134 @@
+"""Working memory compiled to arrays, which is the form in which it is run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from heed.arrays import BoolArray, FloatArray, IntArray
+from heed.executive.activation import Groups, Layer, Wiring, activate
+from heed.executive.circuit import FALSE, CircuitBuilder
+from heed.executive.graph import Edge, Node
+from heed.executive.signals import SignalBoard
+from heed.executive.terms import Condition
+
+
+@dataclass(slots=True)
+class Activity:
+    """One pass over the network."""
+
+    truth: BoolArray
+    """By literal."""
+    met: BoolArray
+    """Whether each node's goal holds."""
+    open: BoolArray
+    """By edge."""
+    released: BoolArray
+    activation: FloatArray
+
+
+def indices(numbers: Iterable[int]) -> IntArray:
+    return np.fromiter(numbers, np.intp)
+
+
+class Network:
+    def __init__(self, root: Node, board: SignalBoard, extra: Sequence[Condition | None]) -> None:
+        """Compile the graph under `root`, and `extra` conditions that belong to no node."""
+        self.written = _in_written_order(root)
+        self.nodes, self.edges, layers = _layered(self.written)
+        self.index = {node.name: node.index for node in self.written}
+        self.ends = [(e.index, n.name, e.child.name) for n in self.written for e in n.edges]
+        self.parent = indices(edge.step.parent.index for edge in self.edges)
+        self.child = indices(edge.child.index for edge in self.edges)
+
+        circuit = CircuitBuilder(board.slot)
+        self.when = indices(circuit.add(edge.when) for edge in self.edges)
+        self.until = indices(circuit.add(edge.step.until, absent=FALSE) for edge in self.edges)
+        self.goal = indices(circuit.add(node.goal, absent=FALSE) for node in self.nodes)
+        self.fails = indices(circuit.add(node.fails_when, absent=FALSE) for node in self.nodes)
+        self.extra = [circuit.add(condition, absent=FALSE) for condition in extra]
+        self._circuit = circuit.build()
+
+        size = len(self.nodes)
+        inputs = [(n.index, *each) for n in self.nodes for each in n.stimuli]
+        inputs += [(size + n.index, *each) for n in self.nodes for each in n.inhibitors]
+        self.input_slots = indices(board.slot(signal) for _, signal, _ in inputs)
+        self.input_weights = np.array([weight for _, _, weight in inputs])
+        self.wiring = Wiring(size, layers, Groups(indices(i for i, _, _ in inputs), 2 * size))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take up what has changed in the nodes and steps, short of the graph's shape."""
+        self.weights = np.array([edge.step.weight for edge in self.edges])
+        self.enabled = np.fromiter(map(_is_enabled, self.edges), bool)
+        self.unspent = np.fromiter((not node.spent for node in self.nodes), bool)
+
+    def run(self, signals: FloatArray) -> Activity:
+        truth = self._circuit.evaluate(signals)
+        met = truth[self.goal]
+        gates = truth[self.when] & self.enabled
+        inputs = np.minimum(np.maximum(signals[self.input_slots], 0.0), 1.0) * self.input_weights
+        activation = activate(self.wiring, self.weights * gates, inputs, self.unspent & ~met)
+        released = activation > 0
+        return Activity(truth, met, gates & released[self.parent], released, activation)
+
+
+def _is_enabled(edge: Edge) -> bool:
+    """Return whether an edge would be open, were its parent released and its `when` true."""
+    step, parent = edge.step, edge.step.parent
+    if step.closed or edge is not step.current:
+        return False
+    if step.task:
+        return not (step.task.paused or step.task.queued)
+    return not parent.schema.sequence or parent.steps[parent.turn] is step
+
+
+def _in_written_order(root: Node) -> list[Node]:
+    seen: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        seen[node] = None
+        for edge in node.edges:
+            if edge.child not in seen:
+                visit(edge.child)
+
+    visit(root)
+    return list(seen)
+
+
+def _layered(written: list[Node]) -> tuple[list[Node], list[Edge], tuple[Layer, ...]]:
+    """Number the nodes and edges so that each layer is a slice of both."""
+    root, depths = written[0], {written[0]: 0}
+
+    def depth(node: Node) -> int:
+        if node not in depths:
+            depths[node] = 1 + max(depth(edge.step.parent) for edge in node.incoming)
+        return depths[node]
+
+    def layer_of(node: Node) -> tuple[int, bool]:
+        return depth(node), node.schema.parents == "max" and len(node.incoming) > 1
+
+    root.index = 0
+    nodes, layers = [root], []
+    edges: list[Edge] = []
+    for (_, takes_max), members in groupby(sorted(written[1:], key=layer_of), layer_of):
+        first_node, first_edge = len(nodes), len(edges)
+        for node in members:
+            node.index = len(nodes)
+            nodes.append(node)
+            for edge in node.incoming:
+                edge.index = len(edges)
+                edges.append(edge)
+        into, count = edges[first_edge:], len(nodes) - first_node
+        children = Groups(indices(edge.child.index - first_node for edge in into), count)
+        layers.append(
+            Layer(
+                slice(first_node, len(nodes)),
+                slice(first_edge, len(edges)),
+                indices(edge.step.parent.index for edge in into),
+                children if len(into) > count else None,
+                takes_max,
+            )
+        )
+    return nodes, edges, tuple(layers)

@@ -1,0 +1,162 @@
+"""The task file: signals, schemas and standing tasks, as they are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from heed.executive.syntax import parse_call, parse_condition
+from heed.executive.terms import Call, Condition
+from heed.files.model import BadKey, Model, NonNegative, Positive, Several
+
+T = TypeVar("T")
+
+SKIP = Call("skip")
+MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e6
+
+
+def _parsed(parse: Callable[[str], T], example: str) -> PlainValidator:
+    def validate(value: Any) -> T:
+        if isinstance(value, dict | list):
+            hint = ". Text that holds ': ' needs quotes around the whole line"
+            raise ValueError(f"expected text such as '{example}', got {value}{hint}")
+        return parse(str(value))
+
+    return PlainValidator(validate)
+
+
+WrittenCall = Annotated[Call, _parsed(parse_call, "goto(home)")]
+WrittenCondition = Annotated[Condition, _parsed(parse_condition, "holding(red) and not full")]
+Weight = Annotated[float, Field(ge=MIN_WEIGHT, le=MAX_WEIGHT)]
+
+
+class Signal(Model):
+    """A signal that is fed from outside: by Python, by a scenario's events or from a topic."""
+
+    topic: str | None = None
+    field: str = "data"
+    default: float = 0.0
+    hold: NonNegative = Field(0.0, description="s for which a true value lasts at least")
+    timeout: Positive | None = Field(None, description="s of silence until it reads its default")
+
+
+class Step(Model):
+    task: WrittenCall
+    when: WrittenCondition | None = None
+    until: WrittenCondition | None = None
+    weight: Weight = 1.0
+    timeout: Positive | None = None
+    retries: int = Field(0, ge=0)
+    fallback: WrittenCall | None = Field(None, alias="else")
+
+    @classmethod
+    def shorthand(cls, value: Any) -> Any:
+        return {"task": value} if isinstance(value, str) else value
+
+
+class Standing(Model):
+    task: WrittenCall
+    when: WrittenCondition
+    until: WrittenCondition | None = None
+    weight: Weight = 1.0
+    cooldown: NonNegative = 0.0
+
+
+class Action(Model):
+    name: str
+    type: str
+    goal: dict[str, Any] = {}
+
+
+class Service(Model):
+    name: str
+    type: str
+    request: dict[str, Any] = {}
+
+
+class VelocityTopic(Model):
+    topic: str
+    timeout: Positive | None = 0.5
+
+    @classmethod
+    def shorthand(cls, value: Any) -> Any:
+        return {"topic": value} if isinstance(value, str) else value
+
+
+class Schema(Model):
+    description: str = ""
+    goal: WrittenCondition | None = None
+    when: WrittenCondition | None = None
+    timeout: Positive | None = None
+    fails_when: WrittenCondition | None = None
+    reason: str | None = None
+    stimuli: dict[WrittenCall, Weight] = {}
+    inhibitors: dict[WrittenCall, Weight] = {}
+    parents: Literal["sum", "max"] = "sum"
+
+    steps: Several[Step] = ()
+    sequence: Several[Step] = ()
+    repeat: bool = False
+
+    behaviour: str | None = None
+    params: dict[str, Any] = {}
+    action: Action | None = None
+    service: Service | None = None
+    velocity: VelocityTopic | None = None
+    like: WrittenCall | None = None
+    claims: Annotated[Several[str], AfterValidator(lambda names: tuple(dict.fromkeys(names)))] = ()
+    priority: int = 0
+
+    @property
+    def children(self) -> tuple[Step, ...]:
+        return self.steps or self.sequence
+
+    @property
+    def children_key(self) -> str:
+        return "steps" if self.steps else "sequence"
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Schema:
+        kinds = [
+            k for k in ("steps", "sequence", "behaviour", "action", "service") if getattr(self, k)
+        ]
+        if self.velocity and not self.action:
+            kinds.append("velocity")
+        if not kinds:
+            raise ValueError(
+                "a schema needs steps, sequence, behaviour, action, service or velocity"
+            )
+        if len(kinds) > 1:
+            raise BadKey(kinds[1], f"a schema has '{kinds[0]}' or '{kinds[1]}', not both")
+        leaf = not self.children
+        for key, fits, owner in (
+            ("claims", leaf, "a leaf, which has no steps"),
+            ("priority", leaf, "a leaf, which has no steps"),
+            ("like", leaf, "a leaf, which has no steps"),
+            ("params", self.behaviour, "'behaviour'"),
+            ("repeat", self.sequence, "'sequence'"),
+            ("reason", self.fails_when, "'fails_when'"),
+        ):
+            if getattr(self, key) and not fits:
+                raise BadKey(key, f"'{key}' only goes with {owner}")
+        if self.velocity and not {"forward", "turn"} & set(self.claims):
+            raise BadKey("velocity", "a velocity needs the wheels: add 'claims: [forward, turn]'")
+        return self
+
+
+def _by_name(signals: Any) -> Any:
+    if isinstance(signals, list):
+        signals = dict.fromkeys(map(str, signals))
+    if isinstance(signals, dict):
+        return {name: {} if signal is None else signal for name, signal in signals.items()}
+    return signals
+
+
+class TaskFile(Model):
+    version: Literal[1] = 1
+    resources: Several[str] = ()
+    signals: Annotated[dict[str, Signal], BeforeValidator(_by_name)] = {}
+    schemas: dict[str, Schema] = {}
+    standing: tuple[Standing, ...] = ()

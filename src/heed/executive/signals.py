@@ -1,0 +1,156 @@
+"""The board on which every signal has a slot: those that are fed in, and those that are read."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from heed.arrays import FloatArray
+from heed.errors import InputError, Origin, unknown
+from heed.executive.decision import Table
+from heed.executive.library import Declaration, check_arity
+from heed.executive.schemas import Signal
+from heed.executive.syntax import parse_call
+from heed.executive.terms import Call, text_of
+from heed.executive.vocabulary import Vocabulary
+
+
+@dataclass
+class _Lifetime:
+    """The state of a fed signal that has a `hold` or a `timeout`."""
+
+    signal: Signal
+    latest: float = math.nan
+    heard: float = -math.inf
+    held: float = math.nan
+    held_until: float = -math.inf
+
+    def hear(self, now: float, value: float) -> None:
+        self.latest, self.heard = value, now
+        if value > 0.5:
+            self.held, self.held_until = value, now + self.signal.hold
+
+    def value(self, now: float) -> float:
+        """Return NaN for the default. Whatever was heard in the future is from before a rewind."""
+        if now < self.heard:
+            self.latest, self.heard, self.held_until = math.nan, -math.inf, -math.inf
+        if now < self.held_until:
+            return self.held
+        return self.latest if now - self.heard <= (self.signal.timeout or math.inf) else math.nan
+
+
+class SignalBoard:
+    def __init__(self, vocabulary: Vocabulary, declarations: Mapping[str, Declaration]) -> None:
+        self.values: FloatArray = np.zeros(0)
+        """By slot. Never NaN: a signal that is NaN reads its default."""
+        self._names = vocabulary.names
+        self._families = {family.name: family for family in vocabulary.families}
+        self._declarations = declarations
+        self._defaults: FloatArray = np.zeros(0)
+        self._slots: dict[Call, int] = {}
+        self._fed: dict[str, int] = {}
+        self._lifetimes: dict[int, _Lifetime] = {}
+        self._readers: dict[int, Callable[[], float]] = {}
+        self._watched: dict[int, str] = {}
+        self._shown: dict[str, int] | None = None
+        for name, declaration in declarations.items():
+            if name in self._families:
+                cause = f"the signal '{name}' is built in. Choose another name."
+                raise InputError(cause, declaration.origin)
+            if not declaration.head.arguments:
+                self.slot(declaration.head)
+
+    def check(self, signal: Call, origin: Origin | None, *, where: str = "") -> None:
+        """Refuse a signal that nobody provides, or one with the wrong number of arguments."""
+        if signal.name in self._families:
+            check_arity(signal, Call(signal.name, self._families[signal.name].parameters), origin)
+        elif signal.name in self._declarations:
+            check_arity(signal, self._declarations[signal.name].head, origin)
+        else:
+            known = [*self._families, *self._declarations]
+            raise unknown("signal", signal.name, known, origin, where=where, shown=str(signal))
+
+    def check_arguments(self, signal: Call, origins: Callable[[str], Origin | None]) -> None:
+        """Refuse an argument that is not of its kind, at the place where it was written."""
+        if family := self._families.get(signal.name):
+            for kind, argument in zip(family.parameters, signal.arguments, strict=True):
+                if kind in self._names and text_of(argument) not in self._names[kind]:
+                    raise unknown(kind, text_of(argument), self._names[kind], origins(argument))
+
+    def slot(self, signal: Call) -> int:
+        """Return the index in `values` of a signal that has been checked."""
+        if signal in self._slots:
+            return self._slots[signal]
+        slot = self._slots[signal] = len(self._slots)
+        if slot == len(self.values):
+            self.values = np.pad(self.values, (0, slot + 8))
+            self._defaults = np.pad(self._defaults, (0, slot + 8))
+        if family := self._families.get(signal.name):
+            self._readers[slot] = partial(family.read, *map(text_of, signal.arguments))
+        else:
+            declared = self._declarations[signal.name].signal
+            self.values[slot] = self._defaults[slot] = declared.default
+            self._fed[str(signal)], self._shown = slot, None
+            if declared.hold or declared.timeout:
+                self._lifetimes[slot] = _Lifetime(declared)
+        return slot
+
+    def detector(self, signal: Call) -> str | None:
+        family = self._families.get(signal.name)
+        return (
+            family.detector(*map(text_of, signal.arguments)) if family and family.detector else None
+        )
+
+    def watch(self, signals: Iterable[Call]) -> None:
+        """Read these from now on, and those of the host's signals that take no argument."""
+        plain = [Call(name) for name, family in self._families.items() if not family.parameters]
+        watched = (signal for signal in (*plain, *signals) if signal.name in self._families)
+        self._watched, self._shown = {self.slot(signal): str(signal) for signal in watched}, None
+
+    def feed(self, now: float, signals: Mapping[str, float]) -> None:
+        try:
+            slots = np.fromiter(map(self._fed.__getitem__, signals), np.intp, len(signals))
+        except KeyError:
+            slots = np.array([self.fed_slot(name) for name in signals])
+        self.values[slots] = np.fromiter(signals.values(), float, len(signals))
+        if self._lifetimes:
+            for slot in self._lifetimes.keys() & slots.tolist():
+                self._lifetimes[slot].hear(now, self.values[slot])
+            for slot, lifetime in self._lifetimes.items():
+                self.values[slot] = lifetime.value(now)
+
+    def read(self) -> None:
+        """Refresh the watched signals."""
+        values, readers = self.values, self._readers
+        for slot in self._watched:
+            values[slot] = readers[slot]()
+        np.copyto(values, self._defaults, where=np.isnan(values))
+
+    def value(self, name: str) -> float:
+        """Return any signal's present value, by its full name."""
+        slot = self._fed[name] if name in self._fed else self.slot(self.parsed(name))
+        value = self._readers[slot]() if slot in self._readers else self.values[slot]
+        return 0.0 if math.isnan(value) else float(value)
+
+    def table(self) -> Table:
+        """Return a snapshot of the fed and the watched signals."""
+        if self._shown is None:
+            self._shown = self._fed | {name: slot for slot, name in self._watched.items()}
+        return Table(self._shown, self.values.copy())
+
+    def parsed(self, name: str, origin: Origin | None = None) -> Call:
+        """Return the signal that a text names, checked."""
+        signal = parse_call(name, origin)
+        self.check(signal, origin)
+        self.check_arguments(signal, lambda _: origin)
+        return signal
+
+    def fed_slot(self, name: str, origin: Origin | None = None) -> int:
+        """Return the slot of a signal that may be fed."""
+        signal = self.parsed(name, origin)
+        if signal.name in self._families:
+            cause = f"'{name}' is built in and cannot be set. Declare your own under 'signals:'."
+            raise InputError(cause, origin)
+        return self.slot(signal)
