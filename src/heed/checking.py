@@ -43,7 +43,7 @@ def check_files(files: Sequence[Path]) -> dict[Path, str | InputError]:
 
 
 def _kind(document: Document) -> type:
-    """Return the format that knows most of a file's keys, so that a misspelt key is refused by it."""
+    """Return the format that knows most of a file's keys; it will refuse a misspelt one."""
     if not isinstance(document.data, dict) or not document.data:
         raise InputError("expected keys such as 'schemas:' or 'tasks:'", document.origin())
     data = {key.lower(): value for key, value in document.data.items()}

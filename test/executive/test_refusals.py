@@ -28,7 +28,7 @@ LEAF = "behaviour: leaves.Propose"
         ("schemas:\n  a: {steps: [b]}\n  b: {steps: [a]}", 2, "cycle: a -> b -> a"),
         ("schemas:\n  a:\n    steps: [wait, round(x, y)]", 3, 'in quotes: "round(x, y)"'),
         ("schemas:\n  a:\n    steps:\n      - {task: round(x, y)}", 4, '"round(x, y)"'),
-        ('schemas:\n  a:\n    steps:\n      - say("Note: x")', 4, "needs quotes"),
+        ('schemas:\n  a:\n    steps:\n      - say("Note: x")', 4, "in single quotes"),
         ("schemas:\n  a:\n    behaviour: nowhere.Leaf", 3, "No module named 'nowhere'"),
         ("schemas:\n  a:\n    behaviour: leaves.Act\n    params: {tiks: 1}", 4, "'ticks'?"),
         ("schemas:\n  a(n):\n    behaviour: leaves.Act\n    params: {ticks: $m}", 4, "'$m'"),

@@ -74,6 +74,11 @@ class Behaviour(Leaf):
             self.stop(status if isinstance(status, Status) else Status.INVALID)
         return self.status
 
+    def stop(self, new_status: Status) -> None:
+        """Likewise for `stop`: where many conditions flicker, it is much of a cycle's cost."""
+        self.terminate(new_status)
+        self.status = new_status
+
 
 class Effect(Leaf):
     """A leaf that asks the host for one effect, and ends as the effect does.

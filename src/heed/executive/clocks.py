@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from heed.arrays import FloatArray
-from heed.executive.behaviour import Behaviour
 from heed.executive.graph import Node
 from heed.executive.network import Activity, indices
 from heed.executive.signals import SignalBoard
@@ -19,7 +18,7 @@ class Clocks:
         """Prepare for compiled nodes. The root reads the signals of the `standing` tasks."""
         self._nodes = nodes
         self._phase = np.array([node.phase for node in nodes])
-        self._proposes = np.array([isinstance(node.leaf, Behaviour) for node in nodes])
+        self._proposes = np.array([node.proposer is not None for node in nodes])
         readers: dict[str, list[int]] = defaultdict(list)
         for node in nodes:
             for signal in node.signals() if node.index else (*node.signals(), *standing):

@@ -6,6 +6,7 @@ from string import Template
 
 from heed.errors import InputError, Origin
 from heed.executive import schemas
+from heed.executive.behaviour import Behaviour
 from heed.executive.factory import make_leaf
 from heed.executive.graph import Edge, Node, Step
 from heed.executive.library import Entry, Library
@@ -73,6 +74,7 @@ class Expansion:
             )
         else:
             node.leaf = make_leaf(entry, name, scope.bindings)
+            node.proposer = node.leaf if isinstance(node.leaf, Behaviour) else None
             if schema.velocity and not schema.action:
                 node.when = both(node.when, Comparison(Call(f"{schema.velocity.topic}.live")))
         return node

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import py_trees
 
+from heed.executive.behaviour import Behaviour
 from heed.executive.schemas import Schema
 from heed.executive.tasks import Task
 from heed.executive.terms import Call, Condition
@@ -28,6 +29,8 @@ class Node:
     inhibitors: list[tuple[Call, float]] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     leaf: py_trees.behaviour.Behaviour | None = None
+    proposer: Behaviour | None = None
+    """The leaf again, if it only proposes; asking a py_trees class with `isinstance` is slow."""
     incoming: dict[Edge, None] = field(default_factory=dict)
     index: int = -1
     """Its place in the arrays, as last compiled."""

@@ -60,7 +60,7 @@ class Leaves:
         if old_holders != new_holders:
             kept = set(new_holders)
             lost = (node for node in old_holders if node not in kept)
-            self.halt(*(node for node in lost if not isinstance(node.leaf, Behaviour)))
+            self.halt(*(node for node in lost if node.proposer is None))
 
     def halt(self, *nodes: Node) -> None:
         """Stop those of the leaves that are running."""
@@ -91,9 +91,9 @@ class Leaves:
         fresh = node not in self.running
         self.running[node] = None
         try:
-            if isinstance(leaf, Behaviour):
-                status = leaf.tick_alone(fresh=fresh, winning=winning)
-                proposal = leaf.proposal
+            if node.proposer is not None:
+                status = node.proposer.tick_alone(fresh=fresh, winning=winning)
+                proposal = node.proposer.proposal
             else:
                 status, proposal = _tick_tree(leaf)
         except Exception as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -20,8 +21,7 @@ MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e6
 def _parsed(parse: Callable[[str], T], example: str) -> PlainValidator:
     def validate(value: Any) -> T:
         if isinstance(value, dict | list):
-            hint = ". Text that holds ': ' needs quotes around the whole line"
-            raise ValueError(f"expected text such as '{example}', got {value}{hint}")
+            raise ValueError(f"expected text such as '{example}', got {reprlib.repr(value)}")
         return parse(str(value))
 
     return PlainValidator(validate)

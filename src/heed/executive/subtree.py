@@ -30,7 +30,7 @@ class ExecutiveLeaf(py_trees.behaviour.Behaviour):
         """
         Args:
             clock: gives the time in seconds.
-            act: carries a decision out, and may return the outcomes of any requests that have ended.
+            act: carries a decision out, and may return the outcomes of requests that have ended.
             sense: gives the signals.
         """
         super().__init__(name or ", ".join(tasks))

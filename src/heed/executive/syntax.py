@@ -30,7 +30,7 @@ _HINTS = {
     "|": "Write 'or'.",
     "!": "Write 'not'.",
     "=": "Write '=='.",
-    '"': "A closing quote is missing.",
+    '"': "A closing quote is missing, or YAML took ' #' for a comment: quote the whole call.",
     "'": "A closing quote is missing.",
     "“": 'Use straight quotes: "like this".',
 }

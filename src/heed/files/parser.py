@@ -124,6 +124,9 @@ class _Builder:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._error("a key must be plain text", event)
             self._scalar(event, in_flow=start.flow_style)
+            if not event.style and event.value.count("(") > event.value.count(")"):
+                cause = f"YAML splits '{event.value}: ...' at the colon"
+                raise self._error(f"{cause}. Put the whole call in single quotes.", event)
             key = (*keys, event.value)
             if event.value in own:
                 cause = f"duplicate key '{event.value}', first written on line {self.lines[key]}"
