@@ -5,7 +5,7 @@ schemas:
     parents: max
     steps:
       - drive(place)
-      - {task: avoid_obstacles, weight: 0.5}
+      - avoid_obstacles
 
   drive(place):
     description: Plans a way to a place and follows it.
@@ -20,6 +20,7 @@ schemas:
     claims: [forward, turn]
     parents: max
     stimuli: {obstacle_nearness: 1.0}
+    inhibitors: {clear_way: 1.0}  # so it loses to a step of equal weight until something presses
 
   patrol(place, ...):
     description: Visits the places once, in order.

@@ -18,7 +18,7 @@ CHECK = 0.5
 WATCHED = 3.0
 """m of the route ahead that are looked at."""
 CRAMPED, NARROWED = 0.04, 0.03
-"""A route is blocked where under CRAMPED m are left beside the body, NARROWED fewer than planned."""
+"""A route is blocked where the body has under CRAMPED m to spare, NARROWED less than planned."""
 ASTRAY = 0.5
 """m from the route at which it is dropped."""
 SOON, LATE = 1.0, 16.0

@@ -32,7 +32,7 @@ class Field:
         even[2 : 2 + rows, 2 : 2 + columns] = costs
         pairs = np.minimum(even[::2], even[1::2])
         blocks = np.minimum(pairs[:, ::2], pairs[:, 1::2])
-        self._even, self._width = even, blocks.shape[1]
+        self._even, self._width = even, int(blocks.shape[1])
 
         passable = np.isfinite(blocks).ravel()
         nodes = np.flatnonzero(passable).astype(np.int32)
@@ -41,8 +41,8 @@ class Field:
         starts = np.zeros(blocks.size + 1, np.int32)
         np.cumsum(passable * len(STEPS), out=starts[1:])
         graph = csr_array((weights.ravel(), ends.ravel(), starts), shape=(blocks.size,) * 2)
-        totals, self._previous = csgraph.dijkstra(
-            graph, indices=self._block(*source), return_predecessors=True
+        (totals,), (self._previous,) = csgraph.dijkstra(
+            graph, indices=[self._block(*source)], return_predecessors=True
         )
         self.blocks: FloatArray = totals.astype(np.float32).reshape(blocks.shape)[1:-1, 1:-1]
         """The cost to each block; cell [r, c] lies in block [r // 2, c // 2]."""

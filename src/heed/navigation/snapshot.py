@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from heed.arrays import BoolArray, FloatArray, IntArray
 from heed.geometry import Point
 
-Layer = TypeVar("Layer", bound=NDArray[Any])
+Kind = TypeVar("Kind", bound=np.generic)
 
 CELL = 0.05
 """m; the side of a cell, whatever the map's own resolution."""
@@ -77,9 +77,9 @@ class Snapshot:
         return Snapshot(free, occupied, walls, keepout, origin, self.mapped)
 
 
-def cut(layer: Layer, low: tuple[int, int], high: tuple[int, int]) -> Layer:
+def cut(layer: NDArray[Kind], low: tuple[int, int], high: tuple[int, int]) -> NDArray[Kind]:
     """Return a copy of the rows and columns from `low` up to `high`, with zeros beyond the edge."""
-    piece = np.zeros_like(layer, shape=(high[0] - low[0], high[1] - low[1]))
+    piece = np.zeros((high[0] - low[0], high[1] - low[1]), layer.dtype)
     row, column = max(low[0], 0), max(low[1], 0)
     part = layer[row : max(high[0], 0), column : max(high[1], 0)]
     piece[row - low[0] :, column - low[1] :][: part.shape[0], : part.shape[1]] = part

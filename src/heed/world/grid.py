@@ -85,7 +85,8 @@ class Grid:
         room = math.ceil(up_to / CELL) + 1
         low = rows.min() - room, columns.min() - room
         window = cut(self.occupied, low, (rows.max() + room + 1, columns.max() + room + 1))
-        return clearance_from(window)[rows - low[0], columns - low[1]]
+        clearance: FloatArray = clearance_from(window)[rows - low[0], columns - low[1]]
+        return clearance
 
     def unseen(self, centre: Point, reach: float) -> FloatArray:
         """Return the cells near a point that the lidar cannot warn of: kept out, or only felt."""

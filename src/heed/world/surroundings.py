@@ -4,8 +4,8 @@
 
 `gap` is from the body's rim. `ahead` falls from 1 straight ahead to 0 behind. `closing` is 1 for a
 thing that has just moved into free space, and for any other at most STANDING, in proportion to the
-robot's speed. The value jumps up and fades slowly, so whoever acts on it is not interrupted at once;
-it fades to nothing when all stands still, so it cannot hold the robot for ever.
+robot's speed. The value jumps up and fades slowly, so whoever acts on it is not cut short; it
+fades to nothing when all stands still, so it cannot hold the robot for ever.
 """
 
 from collections import deque

@@ -118,6 +118,7 @@ class World:
                 "0 to 1; rises as the robot closes on something, and twice as high if that moves",
                 lambda: self.surroundings.nearness,
             ),
+            Family("clear_way", "1 − obstacle_nearness", lambda: 1 - self.surroundings.nearness),
             Family("battery", "the charge, from 0 to 1; 1 until it is heard", lambda: self.battery),
         ]
         names = {"place": places.keys(), "object": self.briefing.objects.keys()}
