@@ -6,6 +6,9 @@ from heed.arrays import FloatArray
 from heed.geometry import Point, Pose, Velocity
 from heed.readings import Hazard
 
+EVERYTHING = "everything"
+"""The name under which all of a site's detectors are asked for, to run on the same images."""
+
 
 @dataclass(frozen=True)
 class Sweep:

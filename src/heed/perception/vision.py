@@ -10,7 +10,7 @@ from heed.perception.cameras import Detection, field_of_view, intrinsics_of, is_
 from heed.perception.colours import find_patches
 from heed.perception.images import decode
 from heed.perception.markers import EDGE_ANGLE, MarkerReader, marker_near
-from heed.perception.percepts import Sighting, View
+from heed.perception.percepts import EVERYTHING, Sighting, View
 from heed.perception.ranging import colour_near, colour_reach, locate
 from heed.readings import Image, Intrinsics
 from heed.robot import CameraProfile
@@ -46,13 +46,16 @@ class Vision:
         """Return the detectors whose turn has come. All have, after time has gone backwards."""
         if 0 <= (now - self._looked) * self._settings.max_rate < EARLY:
             return []
-        return [
+        if together := rates.get(EVERYTHING):
+            rates = dict.fromkeys(self._known, max(rates.values()))
+        due = [
             name
             for name, rate in rates.items()
             if name in self._known
             and rate > 0
             and not 0 <= (now - self._ran.get(name, -math.inf)) * rate < EARLY
         ]
+        return sorted(self._known) if together and due else due
 
     def look(self, now: float, image: Image, body: Pose, detectors: list[str]) -> View | None:
         """Search an image that was taken with the body at a pose in the map."""
