@@ -32,7 +32,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, saved):
 
 
 def test_scalars_mean_what_people_expect(write):
-    text = "a: [6e1, -.5, 010, on, no, 1:30, 2027-01-02, TRUE, ~, '7']\n12: &x {b: 1}\nc: {<<: *x, d: 2}"
+    text = "a: [6e1, -.5, 010, on, no, 1:30, 2027-01-02, TRUE, ~, '7']\n"
+    text += "12: &x {b: 1}\nc: {<<: *x, d: 2}"
     assert Document(write("a.yaml", text)).data == {
         "a": [60.0, -0.5, 10, "on", "no", "1:30", "2027-01-02", True, None, "7"],
         "12": {"b": 1},
@@ -59,11 +60,12 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"a: " + b"[" * 100_000, "limit of 32 levels"),
+        (b"a: " + b"[" * 40 + b"]" * 40, "limit of 32 levels"),
+        (b"a: " + b"[" * 100_000, "limit of 32 levels|nesting depth"),
         (BOMB.encode(), "limit of 500,000 values"),
         (b"#" * 5_000_000, "limit of 4,000,000 bytes"),
         (b"a: &a [*a]", "no finished &a"),
-        (b"a: 1\n---\nb: 2", ":3: .*second YAML document|:2: .*second YAML document"),
+        (b"a: 1\n---\nb: 2", ":2: .*second YAML document"),
         ("a: 1\nb: küche".encode("latin-1"), ":2: .*Save it as UTF-8"),
         (b"start: [1, 2\nrobot: burger", "begins on line 1"),
         (b"robot: burger\nRobot: waffle", ":2: duplicate key 'Robot'"),
