@@ -43,6 +43,7 @@ class Arena:
                 "the simulator needs a map. Add 'map:' with the path of a Nav2 map's YAML file.",
                 site.document.origin(),
             )
+        self.map = site.map
         self.walls = Walls(site.map)
         self.walkers = [Person(walker) for walker in site.scenario.walkers]
         self.cubes = [

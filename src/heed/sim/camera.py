@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from heed.arrays import ByteArray, FloatArray
+from heed.arrays import ByteArray, FloatArray, IntArray
 from heed.geometry import Pose
 from heed.perception.cameras import intrinsics_of
 from heed.readings import Image
@@ -60,7 +60,7 @@ class Camera:
         self.intrinsics = lens = intrinsics_of(
             profile.model_copy(update={"width": width, "height": height})
         )
-        self._profile = profile
+        self.profile = profile
         self._arena = arena
         self._faces = faces
         self._random = random
@@ -75,10 +75,15 @@ class Camera:
         self._floor = (nearness * FLOOR).astype(np.uint8).repeat(width, axis=1)
         self._grain = random.integers(GRAIN, size=self._floor.size + GRAIN_SHIFTS, dtype=np.uint8)
 
-    def image(self, stamp: float, body: Pose) -> Image:
-        pose = body.then(Pose(self._profile.x, self._profile.y))
+    def render(self, body: Pose) -> ByteArray:
+        """Return the RGB picture, free of noise, from a robot at the given pose."""
+        pose = body.then(Pose(self.profile.x, self.profile.y))
         pixels, depth = self._scenery(pose)
         self._low_things(pixels, depth, pose)
+        return pixels
+
+    def image(self, stamp: float, body: Pose) -> Image:
+        pixels = self.render(body)
         flat, shift = pixels.reshape(-1), self._random.integers(GRAIN_SHIFTS)
         # No paint is so bright that this could wrap round.
         flat += self._grain[shift : shift + flat.size]
@@ -86,9 +91,9 @@ class Camera:
         return Image(stamp, "rgb8", flat, width, height, 3 * width)
 
     def _row(self, depth: FloatArray, height: float) -> FloatArray:
-        return self.intrinsics.cy + self.intrinsics.fy * (self._profile.z - height) / depth
+        return self.intrinsics.cy + self.intrinsics.fy * (self.profile.z - height) / depth
 
-    def _scenery(self, pose: Pose) -> tuple[ByteArray, FloatArray]:
+    def _scenery(self, pose: Pose) -> tuple[ByteArray, FloatArray, IntArray]:
         """Return the picture of the floor and of all tall things, and each column's depth."""
         walls, figures = self._arena.cast(self._fan, pose, FAR)
         ranges = np.minimum(walls, figures)[::-1].clip(NEAR, FAR)
@@ -163,7 +168,7 @@ class Camera:
 
 
 def _projected(
-    face: ByteArray, rows: ByteArray, rim: FloatArray, foot: FloatArray, across: FloatArray
+    face: ByteArray, rows: IntArray, rim: FloatArray, foot: FloatArray, across: FloatArray
 ) -> ByteArray:
     """Return a picture as it shows between the rows `rim` and `foot` of each column."""
     # Shrinking it first stands in for a pixel's averaging of all that falls on it.

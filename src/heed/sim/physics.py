@@ -61,10 +61,11 @@ class Physics:
         self._localiser = Localiser(settings, stream(seed, "localisation"))
         self._lidar = Lidar(robot.lidar, arena, stream(seed, "lidar"))
         self._scans = _Timer(robot.lidar.rate)
-        self.camera = robot.camera and Camera(
-            robot.camera, arena, faces(site), settings.image_width, stream(seed, "camera")
-        )
-        self._images = robot.camera and _Timer(robot.camera.rate)
+        self.camera: Camera | None = None
+        if robot.camera:
+            grain = stream(seed, "camera")
+            self.camera = Camera(robot.camera, arena, faces(site), settings.image_width, grain)
+            self._images = _Timer(robot.camera.rate)
         dock = site.briefing().places.get("dock")
         self._pack = Pack(scenario.battery, robot, dock.position if dock else None)
         self._gripper = Gripper(arena, scenario.capacity, settings.gripper_time)
@@ -120,7 +121,7 @@ class Physics:
             odometry = Odometry(now, self._odometer.pose, self._odometer.velocity)
             correction = self._localiser.correction(pose, odometry.pose, self.distance)
         wanted = image and "camera_silent" not in faults
-        if wanted and self.camera and self._images and self._images.due(now):
+        if wanted and self.camera and self._images.due(now):
             picture, lens = self.camera.image(now, pose), self.camera.intrinsics
         battery = None if "battery_silent" in faults else self.battery * self._robot.battery_full
         hazards, self._hazards = self._hazards, frozenset()

@@ -58,7 +58,7 @@ class Simulation:
             now,
             physics.pose,
             cycle.guard.command,
-            Velocity(decision.values.get("forward", 0.0), decision.values.get("turn", 0.0)),
+            Velocity(decision.values["forward"], decision.values["turn"]),
             decision.winners,
             decision.activations,
             decision.signals,
@@ -90,4 +90,4 @@ class Simulation:
         if report.status != "running" or not self._out_of_time:
             return report
         reason = f"the time limit of {self.site.scenario.time_limit:g} s was reached"
-        return TaskReport(report.task, report.status, reason)
+        return report._replace(reason=reason)

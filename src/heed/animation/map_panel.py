@@ -1,0 +1,184 @@
+"""The map: the truth, with what the robot has mapped, searched, sensed and driven laid over it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from heed.animation.canvas import BLUE, FAINT, INK, MUTED, ORANGE, PAPER, PURPLE, TINT, Canvas, Rgb
+from heed.arrays import BoolArray, ByteArray, FloatArray
+from heed.geometry import Point, Pose
+from heed.scenario import COLOURS, OBJECT_SIZE
+from heed.sim.frame import Frame
+from heed.sim.paint import rgb
+from heed.sim.simulation import Simulation
+
+WIDTH, HEIGHT = 580, 450
+MIDDLE: FloatArray = np.array([WIDTH - 1, HEIGHT - 1]) / 2
+LEGEND_HEIGHT = 56
+BORDER = 0.15
+"""m shown around the free space."""
+SOLID, WALL, UNMAPPED = (204, 208, 214), (70, 78, 90), (234, 234, 234)
+CONE = 0.9
+"""m; the length of the lines that show the camera's field of view."""
+
+
+@dataclass(frozen=True)
+class MapShot:
+    pose: Pose
+    walkers: tuple[Point, ...]
+    objects: dict[str, Point]
+    found: frozenset[str]
+    holding: tuple[str, ...]
+    hits: FloatArray
+    """The lidar's returns, where the robot believes them to be."""
+    layers: ByteArray
+    """For each pixel, whether it is mapped and whether it is searched, as packed bits."""
+
+
+class MapPanel:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._site = site = simulation.site
+        floor = simulation.physics.arena.map
+        rows, columns = (np.flatnonzero(floor.free.any(axis)) for axis in (1, 0))
+        corners = np.array([[columns[0], rows[0]], [columns[-1] + 1, rows[-1] + 1]])
+        low, high = corners * floor.resolution + floor.origin
+        self._scale = float(((WIDTH, HEIGHT) / (high - low + 2 * BORDER)).min())
+        self._centre = (low + high) / 2
+        self._free = self._pixels_of(floor.free, floor.resolution, floor.origin)
+        self._ground = np.full((HEIGHT, WIDTH, 3), PAPER, np.uint8)
+        (left, bottom), (right, top) = np.rint(self._at([low - BORDER, high + BORDER])).astype(int)
+        self._ground[max(top, 0) : bottom, max(left, 0) : right] = SOLID
+        self._ground[self._pixels_of(floor.occupied, floor.resolution, floor.origin)] = WALL
+        palette = COLOURS | site.scenario.colours
+        self._paints = {
+            name: rgb(palette[item.colour]) if item.colour else PAPER
+            for name, item in site.objects.items()
+        }
+        self._places = site.briefing().places
+        self._searched = np.zeros((HEIGHT, WIDTH), bool)
+        self._hits: FloatArray = np.zeros((0, 2))
+
+    def note(self, frame: Frame) -> None:
+        percepts = frame.cycle.percepts
+        if percepts and percepts.sweep:
+            self._hits = percepts.sweep.pose.apply(percepts.sweep.hits)
+
+    def shoot(self, frame: Frame) -> MapShot:
+        world = self._simulation.agent.pilot.world
+        grid = world.grid
+        for survey in world.coverage.surveys:
+            self._searched |= self._pixels_of(survey.tries(grid) == 0, grid.resolution, grid.origin)
+        mapped = self._pixels_of(grid.free | grid.occupied, grid.resolution, grid.origin)
+        return MapShot(
+            frame.pose,
+            frame.walkers,
+            self._simulation.physics.objects,
+            frozenset(world.objects.positions),
+            frame.holding,
+            self._hits,
+            np.packbits([mapped, self._searched]),
+        )
+
+    def draw(self, page: Canvas, shot: MapShot, trail: FloatArray) -> None:
+        canvas = page.part(0, 0, WIDTH, HEIGHT)
+        mapped, searched = np.unpackbits(shot.layers).reshape(2, HEIGHT, WIDTH)
+        tones = np.array([UNMAPPED, PAPER, TINT, TINT], np.uint8)
+        floor = tones.take(mapped + 2 * searched, axis=0)
+        canvas.pixels[:] = self._ground
+        cv2.copyTo(floor, self._free.view(np.uint8), canvas.pixels)
+        for name, place in self._places.items():
+            x, y = self._at(place.position)
+            canvas.disc((x, y), 2.5, FAINT)
+            canvas.text(
+                (x, y + 20),
+                name,
+                MUTED,
+                13,
+                align="centre",
+            )
+        for obstacle in self._site.scenario.obstacles:
+            _obstacle(canvas, self._at(obstacle.at), self._size(obstacle.radius), low=obstacle.low)
+        canvas.line(self._at(trail), BLUE)
+        for walker, position in zip(self._site.scenario.walkers, shot.walkers, strict=True):
+            _walker(canvas, self._at(position), self._size(walker.radius))
+        canvas.dots(self._at(shot.hits), ORANGE)
+        self._draw_robot(canvas, shot)
+        for name, position in shot.objects.items():
+            x, y = self._at(position)
+            _cube(canvas, (x, y), self._size(OBJECT_SIZE), self._paints[name])
+            if name in shot.found:
+                canvas.disc((x, y), self._size(OBJECT_SIZE) + 6, INK, ring=1)
+            canvas.text((x, y - 22), name, INK, 13, align="centre", room=120)
+        _legend(page.part(0, HEIGHT, WIDTH, LEGEND_HEIGHT))
+
+    def _draw_robot(self, canvas: Canvas, shot: MapShot) -> None:
+        robot, centre = self._site.robot, self._at(shot.pose.position)
+        if robot.camera:
+            x, y = CONE * np.cos(robot.camera.fov / 2), CONE * np.sin(robot.camera.fov / 2)
+            canvas.line(self._at(shot.pose.apply(np.array([[x, y], [0, 0], [x, -y]]))), FAINT)
+        _robot(canvas, centre, self._size(robot.radius), shot.pose.yaw)
+        for count, name in enumerate(shot.holding):
+            _cube(canvas, centre + 4 * count, self._size(OBJECT_SIZE), self._paints[name])
+
+    def _size(self, metres: float) -> float:
+        """Return a length in pixels; on a large map, things are drawn larger than life."""
+        return max(metres * self._scale, 5)
+
+    def _at(self, points: ArrayLike) -> FloatArray:
+        offsets: FloatArray = np.subtract(points, self._centre) * (self._scale, -self._scale)
+        return offsets + MIDDLE
+
+    def _pixels_of(self, cells: BoolArray, resolution: float, origin: Point) -> BoolArray:
+        """Return the value of the cell under each pixel."""
+        x, y = self._at(np.add(origin, resolution / 2))
+        step = self._scale * resolution
+        matrix = np.array([[step, 0, x], [0, -step, y]])
+        source = np.ascontiguousarray(cells).view(np.uint8)
+        pixels = cv2.warpAffine(source, matrix, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST)
+        return np.asarray(pixels, bool)
+
+
+def _robot(canvas: Canvas, centre: ArrayLike, radius: float, yaw: float) -> None:
+    canvas.disc(centre, radius, BLUE)
+    arrow = Pose(yaw=-yaw).apply(np.array([[0.85, 0], [-0.45, 0.5], [-0.15, 0], [-0.45, -0.5]]))
+    canvas.polygon(np.add(centre, radius * arrow), PAPER)
+
+
+def _walker(canvas: Canvas, centre: ArrayLike, radius: float) -> None:
+    canvas.disc(centre, radius, PURPLE)
+    canvas.disc(np.add(centre, (0, -0.35 * radius)), 0.2 * radius, PAPER)
+    shoulders = np.array([[-0.22, 0.08], [0.22, 0.08], [0.4, 0.55], [-0.4, 0.55]])
+    canvas.polygon(np.add(centre, radius * shoulders), PAPER)
+
+
+def _obstacle(canvas: Canvas, centre: ArrayLike, radius: float, *, low: bool) -> None:
+    canvas.disc(centre, radius, MUTED, ring=1 if low else cv2.FILLED)
+
+
+def _cube(canvas: Canvas, centre: ArrayLike, size: float, paint: Rgb) -> None:
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    canvas.polygon(np.add(centre, corners * size), INK)
+    canvas.polygon(np.add(centre, corners * (size - 1.5)), paint)
+
+
+def _legend(canvas: Canvas) -> None:
+    top, bottom = 18, 42
+    columns = 12, 112, 256, 420
+    _robot(canvas, (columns[0], top), 8, 0.0)
+    _walker(canvas, (columns[1], top), 8)
+    _obstacle(canvas, (columns[2], top), 7, low=False)
+    _cube(canvas, (columns[3], top), 4, PAPER)
+    canvas.disc((columns[3], top), 9, INK, ring=1)
+    canvas.line([(columns[0] - 8, bottom), (columns[0] + 8, bottom)], BLUE)
+    canvas.dots([(columns[1] + x, bottom) for x in range(-7, 9, 5)], ORANGE)
+    canvas.fill(columns[2] - 8, bottom - 8, 16, 16, TINT)
+    canvas.fill(columns[3] - 8, bottom - 8, 16, 16, UNMAPPED)
+    for y, labels in (
+        (top, ("robot", "walker", "unmapped obstacle", "object that it has found")),
+        (bottom, ("its path", "lidar returns", "searched by camera", "not yet mapped")),
+    ):
+        for x, label in zip(columns, labels, strict=True):
+            canvas.text((x + 15, y), label, MUTED, 13)

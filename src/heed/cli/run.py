@@ -1,0 +1,73 @@
+"""Runs a simulation for the command line, and writes its trace and its animation."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from heed.animation.film import Film
+from heed.cli.progress import progress
+from heed.errors import InputError
+from heed.sim.frame import Result
+from heed.sim.simulation import Simulation
+
+INPUT_ENDINGS = (".yaml", ".yml", ".pgm", ".png", ".py")
+
+
+def check_outputs(trace: Path | None, animation: Path | None) -> None:
+    """Refuse now what would otherwise fail, or destroy an input, after a long run."""
+    if animation and animation.suffix.lower() != ".gif":
+        raise InputError(f"the animation is a GIF, so '{animation}' should end in .gif")
+    if trace and trace.suffix.lower() in (*INPUT_ENDINGS, ".gif"):
+        raise InputError(f"the trace is JSON lines, so '{trace}' should end in .jsonl")
+    for path in filter(None, (trace, animation)):
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write '{path}': the folder '{path.parent}' does not exist")
+        if path.is_dir():
+            raise InputError(f"cannot write '{path}': it is a folder")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"cannot write '{path}': permission denied")
+
+
+def run(simulation: Simulation, *, trace: Path | None, animation: Path | None) -> Result:
+    film = Film(simulation) if animation else None
+    with ExitStack() as stack:
+        lines = stack.enter_context(_writing(trace)) if trace else None
+        limit = simulation.site.scenario.time_limit
+        reached = stack.enter_context(progress("Simulating", limit, "s of the time limit"))
+        while not simulation.done:
+            frame = simulation.step()
+            reached(frame.time)
+            if lines:
+                lines.write(f"{frame.to_json()}\n".encode())
+            if film:
+                film.add(frame)
+    if film and animation:
+        with _writing(animation) as file, progress("Drawing", len(film.shots), "frames") as drawn:
+            film.write(file, drawn)
+    return simulation.result()
+
+
+def summary(simulation: Simulation) -> str:
+    """Return what the robot said, how each task ended, and the run's figures."""
+    result = simulation.result()
+    lines = [f'At {time:.1f} s the robot said "{text}"' for time, text in simulation.physics.said]
+    lines += [
+        f"{task}: {status}{f' ({reason})' if reason else ''}"
+        for task, status, reason in result.tasks
+    ]
+    contacts = {0: "no contact", 1: "1 contact"}.get(
+        result.collisions, f"{result.collisions} contacts"
+    )
+    figures = f"{result.time:.1f} simulated seconds, {result.distance:.1f} m, {contacts}"
+    return "\n".join([*lines, f"{'Success' if result.success else 'No success'}: {figures}."])
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot write '{path}': {error.strerror}") from None

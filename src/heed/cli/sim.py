@@ -1,0 +1,48 @@
+"""`heed sim`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from heed.errors import InputError
+
+
+def sim(
+    scenario: Annotated[
+        str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as demo.")
+    ],
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Fixes the run exactly.")] = 0,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
+    ] = None,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="F.jsonl", help="Write one JSON object for each cycle.")
+    ] = None,
+    animation: Annotated[
+        Path | None,
+        typer.Option(metavar="F.gif", help="Draw the map, the camera and working memory."),
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Run a scenario in the simulator. Exits with 0 if all its tasks are done with no contact."""
+    from heed.cli.run import check_outputs, run, summary
+    from heed.sim.simulation import Simulation
+
+    check_outputs(trace, animation)
+    # A user's behaviour may print, and standard output is kept for the result.
+    with redirect_stdout(sys.stderr):
+        simulation = Simulation.load(scenario, seed, dict(map(_change, changes or ())))
+        result = run(simulation, trace=trace, animation=animation)
+    typer.echo(result.to_json() if json else summary(simulation))
+    raise typer.Exit(0 if result.success else 1)
+
+
+def _change(written: str) -> tuple[str, str]:
+    name, equals, value = written.partition("=")
+    if not equals:
+        raise InputError(f"--set takes NAME=VALUE, such as executive.margin=0.2; got '{written}'")
+    return name.strip(), value.strip()
