@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.20)
+project(heed_ros)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" msg/*.msg)
+rosidl_generate_interfaces(heed_ros ${interfaces} DEPENDENCIES builtin_interfaces)
+# CMake refuses to export NumPy's include folder if it is in the checkout, as in .venv or .ros.
+set_property(TARGET heed_ros__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+
+ament_python_install_package(heed PACKAGE_DIR src/heed)
+install(DIRECTORY config DESTINATION "${PYTHON_INSTALL_DIR}/heed")
+
+# Installs a program that calls `main` of a Python module.
+function(install_entry_point name module destination)
+  configure_file(tools/ros/entry_point.in "entry_points/${name}" @ONLY)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/entry_points/${name}" DESTINATION "${destination}")
+endfunction()
+
+install_entry_point(heed heed.cli.main bin)
+foreach(node executive guard perception sim)
+  install_entry_point(${node} heed.ros.nodes.${node} lib/heed_ros)
+endforeach()
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,5 @@
+# How a request ended.
+
+uint64 id
+bool succeeded
+string reason

@@ -1,0 +1,20 @@
+# Builds the ROS package into .ros/: on the sourced ROS installation, or else on pinned wheels.
+
+ROS_BASE := .ros/on-$(or $(ROS_DISTRO),wheels)
+ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in msg $(wildcard msg/*) \
+	$(shell find test/ros/interfaces -type f)
+
+.PHONY: ros test-ros
+
+ros: .ros/setup.bash ## Build the ROS package; then `source .ros/setup.bash`
+
+test-ros: ros ## Run the tests that need ROS
+	bash -c 'source .ros/setup.bash && python -m pytest test/ros'
+
+$(ROS_BASE): pyproject.toml constraints.txt tools/ros/wheels.txt tools/ros/install.sh
+	test -e $@ || rm -rf .ros
+	tools/ros/install.sh
+	touch $@
+
+.ros/setup.bash: $(ROS_BASE) $(ROS_SOURCES) tools/ros/build.sh
+	tools/ros/build.sh

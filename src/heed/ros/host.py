@@ -1,0 +1,121 @@
+"""What every node shares: its parameters, its site, and how it starts, spins and ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import rclpy
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+from rclpy.signals import SignalHandlerOptions
+
+from heed.errors import InputError
+from heed.files.document import describe
+from heed.ros.messages.fields import NANOSECONDS
+from heed.ros.parameters import Parameters
+from heed.ros.topics import Topic
+from heed.settings import Settings
+from heed.site import Site
+
+try:
+    from rclpy.experimental.events_executor import EventsExecutor as Executor
+except ImportError:  # Humble has only the dearer one.
+    from rclpy.executors import SingleThreadedExecutor as Executor
+
+P = TypeVar("P", bound=Parameters)
+
+SIGNAL_POLL = 0.1
+"""s; the longest that an idle node takes to notice a request to end."""
+
+
+class Host(Node, Generic[P]):  # type: ignore[misc]
+    """A node around one stage, with that stage's settings as read-only parameters."""
+
+    def __init__(self, name: str, parameters: type[P], *stages: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        self.options = self._read_options(parameters)
+        self.settings = self._read_settings(stages)
+        if not (self.options.robot or self.options.scenario):
+            raise InputError(
+                "no robot is named. Set the parameter 'robot' or 'scenario', "
+                "as in: --ros-args -p robot:=burger"
+            )
+        # An empty file is a scenario with no map and no task.
+        self.site = Site.load(self.options.scenario or os.devnull, robot=self.options.robot)
+
+    def now(self) -> float:
+        """Return the ROS time in seconds. With `use_sim_time`, it is 0 until /clock is heard."""
+        return float(self.get_clock().now().nanoseconds / NANOSECONDS)
+
+    def advertise(self, topic: Topic) -> Publisher:
+        return self.create_publisher(topic.type, topic.name, topic.offered)
+
+    def listen(self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False) -> None:
+        self.create_subscription(topic.type, topic.name, callback, topic.requested, raw=raw)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """Call back by the steady clock, which goes on when simulated time does not."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def close(self) -> None:
+        """Called once spinning has ended, for whatever reason, while publishing still works."""
+
+    def _read_options(self, model: type[P]) -> P:
+        given = {name: self._declare(name, field) for name, field in model.model_fields.items()}
+        try:
+            return model.model_validate(given)
+        except ValidationError as error:
+            raise InputError(f"parameter {describe(error.errors()[0])[1]}") from None
+
+    def _read_settings(self, stages: tuple[str, ...]) -> Settings:
+        for name, field in Settings.catalogue():
+            if name.partition(".")[0] in stages:
+                self._declare(name, field)
+        # Taken by prefix, so that a misspelt name is among them, and is refused.
+        return Settings().changed(
+            {
+                f"{stage}.{key}": parameter.value
+                for stage in stages
+                for key, parameter in self.get_parameters_by_prefix(stage).items()
+            }
+        )
+
+    def _declare(self, name: str, field: FieldInfo) -> Any:
+        if self.has_parameter(name):  # given by the user, and as yet undescribed
+            self.undeclare_parameter(name)
+        # Types are left to the validator, which takes 1 for 1.0 and explains a refusal.
+        descriptor = ParameterDescriptor(
+            description=field.description or "", read_only=True, dynamic_typing=True
+        )
+        return self.declare_parameter(name, field.default, descriptor).value
+
+
+def run(build: Callable[[], Host[Any]]) -> None:
+    """Spin a node until it is asked to end. Bad input is one line on standard error, and exit 2."""
+    # rclpy's own handlers shut the context down first, after which no last message can be sent.
+    endings: list[int] = []
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda number, _: endings.append(number))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = build()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        rclpy.shutdown()
+        sys.exit(2)
+    executor = Executor()
+    try:
+        executor.add_node(node)
+        while not endings:
+            executor.spin_once(SIGNAL_POLL)
+    finally:
+        node.close()
+        executor.shutdown()
+        node.destroy_node()
+        rclpy.shutdown()

@@ -1,0 +1,1 @@
+"""Converts between ROS messages and the records that the stages take and give."""

@@ -1,0 +1,54 @@
+"""The fields that many messages share.
+
+A float field must be given a Python float: Humble refuses an int, and Jazzy does not check.
+Arrays go in and out as buffers, since rclpy would otherwise visit every element in Python.
+"""
+
+from array import array
+from collections.abc import Mapping
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from heed_ros import msg
+
+from heed.arrays import FloatArray
+from heed.errors import InputError
+from heed.geometry import Pose
+
+NANOSECONDS = 1_000_000_000
+
+
+def stamp_message(seconds: float) -> Time:
+    whole, part = divmod(round(seconds * NANOSECONDS), NANOSECONDS)
+    return Time(sec=whole, nanosec=part)
+
+
+def read_stamp(stamp: Time) -> float:
+    return float(stamp.sec + stamp.nanosec / NANOSECONDS)
+
+
+def pose_message(pose: Pose) -> msg.Pose:
+    return msg.Pose(x=float(pose.x), y=float(pose.y), yaw=float(pose.yaw))
+
+
+def read_pose(message: msg.Pose) -> Pose:
+    return Pose(message.x, message.y, message.yaw)
+
+
+def values_message(values: Mapping[str, float]) -> msg.Values:
+    return msg.Values(names=list(values), values=array("d", values.values()))
+
+
+def read_values(message: msg.Values | msg.Signals) -> dict[str, float]:
+    names, values = message.names, message.values
+    if len(names) != len(values):
+        raise InputError(f"expected a value for each of {len(names)} names, got {len(values)}")
+    return dict(zip(names, values, strict=True))
+
+
+def float32_field(numbers: FloatArray) -> "array[float]":
+    return array("f", numbers.astype(np.float32, copy=False).tobytes())
+
+
+def read_float32(field: "array[float]") -> FloatArray:
+    return np.frombuffer(field, np.float32).astype(np.float64)

@@ -1,0 +1,1 @@
+"""The executables of `heed_ros`, a module each."""

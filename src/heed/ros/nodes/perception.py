@@ -1,0 +1,110 @@
+"""The perception node: the robot's sensors in, percepts out."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from heed_ros.msg import Decision
+from nav_msgs.msg import Odometry
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import BatteryState, CameraInfo, LaserScan
+from tf2_msgs.msg import TFMessage
+
+from heed.perception.frames import Frames
+from heed.perception.perception import Perception
+from heed.readings import Readings
+from heed.ros import topics
+from heed.ros.host import Host, run
+from heed.ros.messages.fields import read_values
+from heed.ros.messages.percepts import percepts_message
+from heed.ros.messages.sensors import read_image, read_intrinsics, read_odometry, read_scan
+from heed.ros.parameters import PerceptionParameters
+
+TF_WAIT = 2.0
+"""s that tf is given to show a map frame, from the first odometry on."""
+
+
+class PerceptionNode(Host[PerceptionParameters]):
+    """Publishes percepts on every scan, every odometry and every image that is searched.
+
+    Images and decisions arrive as bytes, and most are dropped without being deserialised.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("perception", PerceptionParameters, "perception")
+        self._perception = Perception(self.site.briefing(), self.settings.perception)
+        self._frames = Frames()
+        self._first_odometry: float | None = None
+        self._placed = False
+        self._slow = Readings()
+        self._decision: bytes | None = None
+        self._detectors: dict[str, float] = {}
+        self._percepts = self.advertise(topics.PERCEPTS)
+        self.listen(topics.TF, partial(self._on_transforms, static=False))
+        self.listen(topics.TF_STATIC, partial(self._on_transforms, static=True))
+        self.listen(topics.ODOM, self._on_odometry)
+        self.listen(topics.SCAN, self._on_scan)
+        self.listen(topics.BATTERY, self._on_battery)
+        if self.site.robot.camera:
+            self._camera = topics.COMPRESSED_IMAGE if self.options.compressed else topics.IMAGE
+            self.listen(topics.DECISION, self._on_decision, raw=True)
+            self.listen(topics.CAMERA_INFO, self._on_camera_info)
+            self.listen(self._camera, self._on_image, raw=True)
+
+    def _on_transforms(self, message: TFMessage, *, static: bool) -> None:
+        for edge in message.transforms:
+            t, q = edge.transform.translation, edge.transform.rotation
+            parent, child = edge.header.frame_id, edge.child_frame_id
+            self._frames.set(parent, child, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), static=static)
+
+    def _on_odometry(self, message: Odometry) -> None:
+        frame = message.header.frame_id
+        correction = self._frames.lookup(self.options.map_frame, frame)
+        self._placed = self._placed or correction is not None or self._may_go_without_map(frame)
+        if self._placed:
+            slow, self._slow = self._slow, Readings()
+            self._step(replace(slow, odometry=read_odometry(message), correction=correction))
+
+    def _may_go_without_map(self, frame: str) -> bool:
+        """Return whether odometry alone may place the robot. It cannot on a scenario's map."""
+        self._first_odometry = self._first_odometry or time.monotonic()
+        if time.monotonic() - self._first_odometry < TF_WAIT:
+            return False
+        if self.site.map is None and self.site.keepout is None:
+            return True
+        self.get_logger().warning(
+            f"waiting for tf to join '{self.options.map_frame}' and '{frame}'. Start AMCL and give "
+            f"it a pose or, if the map is drawn in the odometry frame, set map_frame:={frame}",
+            throttle_duration_sec=10,
+        )
+        return False
+
+    def _on_scan(self, message: LaserScan) -> None:
+        self._step(Readings(scan=read_scan(message)))
+
+    def _on_battery(self, message: BatteryState) -> None:
+        self._slow = replace(self._slow, battery=message.percentage)
+
+    def _on_camera_info(self, message: CameraInfo) -> None:
+        self._slow = replace(self._slow, intrinsics=read_intrinsics(message))
+
+    def _on_decision(self, serialised: bytes) -> None:
+        self._decision = serialised
+
+    def _on_image(self, serialised: bytes) -> None:
+        if self._decision:
+            self._detectors = read_values(deserialize_message(self._decision, Decision).detectors)
+            self._decision = None
+        if self._perception.wants_image(self.now(), self._detectors):
+            image = read_image(deserialize_message(serialised, self._camera.type))
+            self._step(Readings(image=image))
+            if fault := self._perception.camera_fault:
+                self.get_logger().warning(f"{self._camera.name}: {fault}", throttle_duration_sec=10)
+
+    def _step(self, readings: Readings) -> None:
+        if percepts := self._perception.step(self.now(), readings, self._detectors):
+            self._percepts.publish(percepts_message(percepts))
+
+
+def main() -> None:
+    run(PerceptionNode)

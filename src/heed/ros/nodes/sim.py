@@ -1,0 +1,127 @@
+"""The sim node: the embedded simulator, which from outside looks like a robot with AMCL."""
+
+import math
+import time
+from array import array
+
+from geometry_msgs.msg import Twist, TwistStamped
+from heed_ros import msg
+from rosgraph_msgs.msg import Clock
+from tf2_msgs.msg import TFMessage
+
+from heed.errors import InputError
+from heed.geometry import Pose, Velocity
+from heed.readings import Readings
+from heed.ros import topics
+from heed.ros.host import Host, run
+from heed.ros.messages import drivers
+from heed.ros.messages.effects import outcome_message, read_requests
+from heed.ros.messages.fields import pose_message, read_stamp, stamp_message
+from heed.ros.messages.sensors import read_twist
+from heed.ros.parameters import SimParameters
+from heed.sim.physics import Physics
+
+STEP = 0.05
+"""Simulated seconds in a tick. A TurtleBot3 reports its odometry as often."""
+LEAD = 0.075
+"""Simulated seconds by which the robot's nodes may lag before the simulator slows down."""
+
+
+class SimNode(Host[SimParameters]):
+    """Owns /clock. Like a TurtleBot3, it keeps its last command until the next.
+
+    It runs faster than real time only while the executive and the guard keep up, so that a busy
+    machine does not multiply their delays by `speed`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("sim", SimParameters, "sim")
+        if not self.options.scenario:
+            raise InputError("the simulator needs the parameter 'scenario', such as 'demo'")
+        self._physics = Physics(self.site, self.settings.sim, self.options.seed)
+        self._command = Velocity()
+        self._ticked = self._decided = self._commanded = -math.inf
+        self._out = {
+            topic.name: self.advertise(topic)
+            for topic in (
+                *(topics.CLOCK, topics.TF, topics.TF_STATIC, topics.ODOM, topics.SCAN),
+                *(topics.BATTERY, topics.SIGNALS, topics.OUTCOMES, topics.TRUTH),
+                *((topics.IMAGE, topics.CAMERA_INFO) if self.site.robot.camera else ()),
+            )
+        }
+        self._publish(topics.TF_STATIC, drivers.mounts_message(self.site.robot))
+        if self.options.stamped:
+            self.listen(topics.WHEELS, lambda message: self._on_wheels(message.twist))
+        else:
+            self.listen(topics.UNSTAMPED_WHEELS, self._on_wheels)
+        self.listen(topics.COMMAND, self._on_decided)
+        self.listen(topics.REQUESTS, lambda message: self._physics.serve(*read_requests(message)))
+        self.every(STEP / self.options.speed, self._tick)
+
+    def _on_wheels(self, message: Twist) -> None:
+        command = read_twist(message)
+        self._command = command if math.isfinite(sum(command)) else Velocity()
+        self._commanded = self._physics.time
+
+    def _on_decided(self, message: TwistStamped) -> None:
+        self._decided = read_stamp(message.header.stamp)
+
+    def _tick(self) -> None:
+        physics, wall = self._physics, time.monotonic()
+        ahead = physics.time - min(self._decided, self._commanded) > LEAD
+        # The next turn of the timer would come later than real time has it.
+        if ahead and wall - self._ticked < STEP - STEP / self.options.speed / 2:
+            return
+        self._ticked = wall
+        physics.advance(self._command, STEP)
+        self._publish(topics.CLOCK, Clock(clock=stamp_message(physics.time)))
+        self._report(physics.sense(image=self._heard(topics.IMAGE)))
+        for outcome in physics.outcomes():
+            self._publish(topics.OUTCOMES, outcome_message(outcome))
+        if self._heard(topics.SIGNALS) and (events := physics.events()):
+            stamp, values = stamp_message(physics.time), array("d", events.values())
+            signals = msg.Signals(stamp=stamp, names=list(events), values=values)
+            self._publish(topics.SIGNALS, signals)
+        if self._heard(topics.TRUTH):
+            self._publish(topics.TRUTH, self._truth())
+
+    def _report(self, readings: Readings) -> None:
+        now = self._physics.time
+        if readings.odometry and readings.correction:
+            edges = [
+                drivers.transform_message(now, drivers.MAP, drivers.ODOM, readings.correction),
+                drivers.transform_message(now, drivers.ODOM, drivers.BODY, readings.odometry.pose),
+            ]
+            self._publish(topics.TF, TFMessage(transforms=edges))
+            self._publish(topics.ODOM, drivers.odometry_message(readings.odometry))
+        if readings.scan:
+            self._publish(topics.SCAN, drivers.scan_message(readings.scan))
+        if readings.image and readings.intrinsics:
+            self._publish(topics.CAMERA_INFO, drivers.intrinsics_message(now, readings.intrinsics))
+            self._publish(topics.IMAGE, drivers.image_message(readings.image))
+        if readings.battery is not None:
+            self._publish(topics.BATTERY, drivers.battery_message(now, readings.battery))
+
+    def _truth(self) -> msg.Truth:
+        physics = self._physics
+        objects = physics.objects
+        return msg.Truth(
+            stamp=stamp_message(physics.time),
+            pose=pose_message(physics.pose),
+            distance=float(physics.distance),
+            collisions=physics.collisions,
+            battery=float(physics.battery),
+            holding=list(physics.holding),
+            objects=list(objects),
+            positions=[pose_message(Pose(*position)) for position in objects.values()],
+        )
+
+    def _heard(self, topic: topics.Topic) -> bool:
+        return topic.name in self._out and self._out[topic.name].get_subscription_count() > 0
+
+    def _publish(self, topic: topics.Topic, message: object) -> None:
+        self._out[topic.name].publish(message)
+
+
+def main() -> None:
+    run(SimNode)

@@ -1,0 +1,103 @@
+import math
+import signal
+
+import pytest
+from heed_ros.msg import Signals
+
+from heed.ros import topics
+from heed.ros.messages.fields import read_pose, read_stamp
+from heed.scenario import PICK_RANGE, PLACE_RANGE
+from heed.shipped import shipped
+from heed.site import Site
+
+ROBOT = ("perception", "executive", "guard")
+
+
+def start_robot(graph, scenario, speed):
+    nodes = {name: graph.start(name, scenario=scenario, use_sim_time=True) for name in ROBOT}
+    return nodes | {"sim": graph.start("sim", scenario=scenario, speed=speed)}
+
+
+@pytest.fixture
+def flat(write):
+    """Write a scenario in the shipped flat."""
+    floor = shipped("maps")["flat"]
+    return lambda rest: write("flat.yaml", f'map: "{floor}"\nstart: [1.0, 0.9, 0.0]\n{rest}')
+
+
+def test_the_robot_finds_the_red_object_and_brings_it_home_over_dds(graph):
+    site = Site.load("demo")
+    assert not site.objects["red"].known
+    truths = graph.record(topics.TRUTH)
+    nodes = start_robot(graph, "demo", speed=20)
+
+    def over():
+        late = truths and read_stamp(truths[-1].stamp) > site.scenario.time_limit
+        return late or (len(truths) % 20 == 0 and "fetch(red)" in nodes["executive"].output)
+
+    # At worst, on a busy machine, the simulator runs in real time.
+    graph.until(over, "the end of the mission", timeout=site.scenario.time_limit + 30)
+    assert "fetch(red) done" in nodes["executive"].output
+    graph.idle(0.5)  # for the truth to catch up with the log
+    truth = truths[-1]
+    red = read_pose(truth.positions[truth.objects.index("red")])
+    assert red.distance_to(site.briefing().places["home"].position) <= PLACE_RANGE + PICK_RANGE
+    assert any(list(moment.holding) == ["red"] for moment in truths)
+    assert (list(truth.holding), truth.collisions) == ([], 0)
+
+    def names(endpoints):
+        return [endpoint.node_name for endpoint in endpoints]
+
+    prefix = graph.namespace
+    assert names(graph.node.get_subscriptions_info_by_topic(f"{prefix}/heed/sim/truth")) == ["test"]
+    assert names(graph.node.get_publishers_info_by_topic(f"{prefix}/cmd_vel")) == ["guard"]
+    assert [node.end(signal.SIGINT) for node in nodes.values()] == [0] * 4
+
+
+def test_the_robot_stands_while_perception_is_dead_and_goes_on_when_it_is_back(graph, flat):
+    scenario = flat("places: {bedroom: [7.0, 4.0]}\ntasks: [goto(bedroom)]")
+    truths, states = graph.record(topics.TRUTH), graph.record(topics.GUARD_STATE)
+    nodes = start_robot(graph, scenario, speed=4)
+    graph.until(lambda: truths and truths[-1].distance > 0.3, "the robot drove off")
+    nodes["perception"].end(signal.SIGKILL)
+    graph.until(lambda: states[-1].reason == "no command", "the stop")
+    graph.idle(0.5)
+    stood = truths[-1].distance
+    graph.idle(0.3)
+    assert truths[-1].distance == stood
+    graph.start("perception", scenario=scenario, use_sim_time=True)
+    graph.until(lambda: truths[-1].distance > stood + 0.3, "the robot went on")
+
+
+def test_signals_come_from_events_and_from_other_nodes_and_bad_ones_are_ignored(graph, flat, write):
+    write(
+        "errand.yaml",
+        """
+        signals: [bell, button]
+        schemas:
+          answer:
+            sequence:
+              - say(ready)
+              - {task: wait, until: bell}
+              - say(coming)
+              - {task: wait, until: button}
+        """,
+    )
+    scenario = flat("schemas: errand.yaml\nevents: [{at: 0, set: {bell: 1}}]\ntasks: [answer]")
+    decisions = graph.record(topics.DECISION)
+    signals = graph.publisher(topics.SIGNALS)
+    executive = start_robot(graph, scenario, speed=4)["executive"]
+
+    def said():
+        return [request.arguments for cycle in decisions for request in cycle.effects.requests]
+
+    graph.until(lambda: '{"text": "coming"}' in said(), "the bell was answered")
+    graph.until(signals.get_subscription_count, "the executive listened")
+    signals.publish(Signals(names=["buton"], values=[1.0]))
+    signals.publish(Signals(names=["button"], values=[]))
+    signals.publish(Signals(names=["button"], values=[math.nan]))
+    graph.idle(0.3)
+    assert "Did you mean 'button'?" in executive.output
+    assert "answer done" not in executive.output
+    signals.publish(Signals(names=["button"], values=[1.0]))
+    graph.until(lambda: "answer done" in executive.output, "the task ended")

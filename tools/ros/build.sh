@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds heed_ros with colcon, and writes .ros/setup.bash.
+set -eo pipefail
+
+source .ros/base.bash
+
+packages=(.)
+for stand_in in test/ros/interfaces/*; do
+    python -c "from ament_index_python import has_resource as has
+exit(not has('packages', '${stand_in##*/}'))" || packages+=("$stand_in")
+done
+
+python -m colcon --log-base .ros/log build --paths "${packages[@]}" \
+    --build-base .ros/build --install-base .ros/install --merge-install \
+    --cmake-args -DCMAKE_BUILD_TYPE=Release "-DPython3_EXECUTABLE=$VIRTUAL_ENV/bin/python"
+
+{
+    printf 'source %q\n' "$PWD/.ros/base.bash" "$PWD/.ros/install/local_setup.bash"
+    echo '# The checkout comes before the installed copy, so that an edit needs no rebuild.'
+    printf 'export PYTHONPATH=%q:$PYTHONPATH\n' "$PWD/src"
+} > .ros/setup.bash
