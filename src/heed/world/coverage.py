@@ -6,19 +6,18 @@ runs only while it is wanted, and what was empty an hour ago has to be looked at
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from heed.arrays import BoolArray, ByteArray
+from heed.arrays import ByteArray, FloatArray
 from heed.geometry import Point, Pose
+from heed.navigation.snapshot import CELL, cells_of
 from heed.perception.percepts import Percepts
 from heed.settings.search import SearchSettings
 from heed.site import Briefing
+from heed.world.grid import Grid
 
-EVERYTHING = "everything"
-"""The name under which all of a site's detectors are asked for at once."""
 TRIES = 2
 """Times that the robot goes to look at a cell before it takes the cell to be hidden."""
 RAY_SPACING = 0.025
@@ -27,17 +26,6 @@ EDGE = 0.05
 """rad at each side of an image in which an object would be cut off."""
 LIDAR_SHARE = 0.7
 """The share of its range within which a lidar's beams are dense enough to stand in for a camera."""
-
-
-class Floor(Protocol):
-    """Cells indexed [row, column], with row 0 at the lowest y."""
-
-    @property
-    def resolution(self) -> float: ...
-    @property
-    def origin(self) -> Point: ...
-    @property
-    def free(self) -> BoolArray: ...
 
 
 class Eye(NamedTuple):
@@ -61,37 +49,51 @@ class Survey:
         self._tries: ByteArray = np.zeros((0, 0), np.uint8)
         self._origin: Point = (0.0, 0.0)
 
-    def tries(self, floor: Floor) -> ByteArray:
-        """Return, for each of the floor's cells, how many looks it is still owed: 0 once seen."""
-        if self._tries.shape != floor.free.shape or self._origin != floor.origin:
-            grown = np.full(floor.free.shape, TRIES, np.uint8)
+    def tries(self, grid: Grid) -> ByteArray:
+        """Return, for each of the grid's cells, how many looks it is still owed: 0 once seen."""
+        if self._tries.shape != grid.free.shape or self._origin != grid.origin:
+            grown = np.full(grid.free.shape, TRIES, np.uint8)
             if self._tries.size:
-                column, row = np.rint(np.subtract(self._origin, floor.origin) / floor.resolution)
+                column, row = np.rint(np.subtract(self._origin, grid.origin) / CELL)
                 rows, columns = self._tries.shape
                 grown[int(row) :, int(column) :][:rows, :columns] = self._tries
-            self._tries, self._origin = grown, floor.origin
+            self._tries, self._origin = grown, grid.origin
         return self._tries
 
-    def mark(self, pose: Pose, eye: Eye, floor: Floor) -> None:
+    def count(self, points: FloatArray, grid: Grid) -> int:
+        """Return how many of the cells at some points, with shape (n, 2), are still to be seen."""
+        cells = cells_of(points, grid.origin)
+        return int(np.count_nonzero(self.tries(grid)[cells] * ~grid.occupied[cells]))
+
+    def tried(self, points: FloatArray, grid: Grid) -> None:
+        """Note that the robot has looked for the cells at some points."""
+        tries, cells = self.tries(grid), cells_of(points, grid.origin)
+        tries[cells] -= tries[cells] > 0
+
+    def mark(self, pose: Pose, eye: Eye, grid: Grid) -> None:
         """Strike off the cells that lie in a view and behind no wall."""
+        import cv2  # slow to import, and checking a file needs none of it
+
+        if not grid.free.size:
+            return
         self.eye = eye
         self.views += 1
         angles = pose.yaw + np.linspace(-eye.fov / 2, eye.fov / 2, int(eye.fov / RAY_SPACING) + 2)
         directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        centre = np.subtract(pose.position, floor.origin) / floor.resolution
-        steps = np.arange(1, eye.reach / floor.resolution + 1)
-        height, width = floor.free.shape
+        centre = np.subtract(pose.position, grid.origin) / CELL
+        steps = np.arange(1, eye.reach / CELL + 1)
+        height, width = grid.free.shape
         columns = (centre[0] + directions[:, :1] * steps).astype(np.intp)
         rows = (centre[1] + directions[:, 1:] * steps).astype(np.intp)
-        clear = floor.free[rows.clip(0, height - 1), columns.clip(0, width - 1)]
+        clear = grid.free[rows.clip(0, height - 1), columns.clip(0, width - 1)]
         clear[:, -1] = False
         depth = clear.argmin(axis=1)
         # A lone ray may slip through a diagonal wall, or through a gap too thin to show an object.
         beside = np.concatenate([depth[:1], depth, depth[-1:]])
         depth = np.minimum(depth, np.minimum(beside[:-2], beside[2:]))
-        near = eye.near / floor.resolution
+        near = eye.near / CELL
         far_side = directions * np.maximum(depth, near)[:, None]
-        tries = self.tries(floor)
+        tries = self.tries(grid)
         for run in np.split(np.arange(len(depth)), np.flatnonzero(np.diff(depth > near)) + 1):
             if depth[run[0]] > near:
                 outline = centre + np.concatenate([far_side[run], directions[run[::-1]] * near])
@@ -108,13 +110,15 @@ class Coverage:
             None if robot.camera else Eye(math.tau, 0, LIDAR_SHARE * robot.lidar.range_max)
         )
         self.surveys: list[Survey] = []
+        self.exploration: Survey | None = None
+        """The survey that is made with every detector, if one is under way."""
 
-    def update(self, percepts: Percepts, grid: Floor) -> None:
+    def update(self, percepts: Percepts, grid: Grid) -> None:
         view, sweep = percepts.view, percepts.sweep
         for survey in self.surveys:
             if self._lidar is not None:
                 if sweep is not None:
                     survey.mark(sweep.pose, self._lidar, grid)
-            elif view is not None and survey.detectors <= view.reach.keys():
+            elif view is not None and survey.detectors and survey.detectors <= view.reach.keys():
                 reach = min(self._range, *(view.reach[name] for name in survey.detectors))
                 survey.mark(view.pose, Eye(view.fov - 2 * EDGE, view.near, reach), grid)

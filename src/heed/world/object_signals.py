@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from heed.executive.vocabulary import Family
-from heed.world.coverage import EVERYTHING
+from heed.perception.percepts import EVERYTHING
+from heed.world.rounds import Round
 
 if TYPE_CHECKING:
     from heed.world.world import World
@@ -30,9 +31,14 @@ def object_signals(world: World) -> list[Family]:
         seen(
             "found",
             "1 while the robot knows where the object lies, or holds it",
-            lambda name: name in world.objects.positions or name in world.objects.held,
+            lambda name: world.objects.found(name),
         ),
         seen("nearness", "1 / (1 + path to the object / 2 m); 0 until it is found", nearness),
+        known(
+            "comes_next",
+            "1 if it is the first on the shortest round through all that are being fetched",
+            Round(world).comes_next,
+        ),
         known(
             "within_reach",
             "1 while the object can be picked from here",
@@ -47,8 +53,8 @@ def object_signals(world: World) -> list[Family]:
         ),
         Family(
             "unseen",
-            "the share of the known floor that the present searches have yet to see",
-            lambda: max((survey.unseen for survey in world.coverage.surveys), default=0.0),
+            "the share of the known floor that `explore` has yet to see; 1 when it is not running",
+            lambda: survey.unseen if (survey := world.coverage.exploration) else 1.0,
             detector=lambda: EVERYTHING if world.briefing.robot.camera else None,
         ),
     ]

@@ -8,13 +8,13 @@ Any other name stands for the best known of the ownerless tracks that look like 
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from heed.executive.effects import Request
 from heed.geometry import Point, Pose
 from heed.perception.percepts import Percepts, Sighting, View
 from heed.scenario import OBJECT_SIZE, PICK_RANGE, PLACE_RANGE
 from heed.site import Briefing
+from heed.world.grid import Grid
 
 TOLD_ERROR = 0.1
 """m; how far off a position that the user gave may be."""
@@ -26,14 +26,12 @@ ABSENT_VIEWS, ABSENT_SECONDS = 4, 1.0
 """An object is gone once it is missing from this many clear views, over this long."""
 PICK_DISTANCES = (PICK_RANGE - 0.07, PICK_RANGE - 0.15, PICK_RANGE - 0.22)
 """m from which to pick, after 0, 1 and 2 misses. The first spares the errors of two positions."""
+LOOKALIKE_MISSES = 2
+"""Failed picks after which a thing is taken for another object of the same looks."""
 REACH_HYSTERESIS = 0.04
 """m; more than the pose jitters, so that a pick is not called off."""
 HOME_RANGE = PLACE_RANGE + 0.15
 """m from home within which a drop delivers; `at(home)` holds a little past the place's range."""
-
-
-class Walls(Protocol):
-    def sees(self, a: Point, b: Point, /) -> bool: ...
 
 
 @dataclass(eq=False)
@@ -43,6 +41,7 @@ class Track:
     error: float
     owner: str | None = None
     delivered: bool = False
+    seen: bool = False
     absences: list[float] = field(default_factory=list)
     """When it was missing from a clear view, since it was last seen."""
     misses: Counter[str] = field(default_factory=Counter)
@@ -57,6 +56,7 @@ class Track:
         (x, y), (seen_x, seen_y) = self.position, sighting.position
         self.position = x + gain * (seen_x - x), y + gain * (seen_y - y)
         self.error = min(self.error, max(self.error * math.sqrt(1 - gain), sighting.error / 2))
+        self.seen = True
         self.absences.clear()
 
 
@@ -74,18 +74,25 @@ class Objects:
             for name, item in briefing.objects.items()
             if item.at is not None
         ]
+        # A colour's own name means anything of that colour, so it is nobody's lookalike.
+        proper = {name: kind for name, kind in self._detectors.items() if name != kind}
+        kinds = Counter(proper.values())
+        self._lookalikes = {name for name, kind in proper.items() if kinds[kind] > 1}
         self._named: dict[str, Track] = {}
         self._in_reach: dict[str, float] = {}
         self.held: tuple[str, ...] = ()
         self.positions: dict[str, Point] = {}
         """Where each object lies, if that is known and it is not held."""
         self.losses: Counter[str] = Counter()
-        """How often each object has turned out not to be where it was thought to be."""
+        """How often each object has turned out not to be where it seemed, since it was picked."""
         self._bind()
 
     def detector(self, name: str) -> str | None:
         """Return the detector that sees an object; None if this robot cannot see it."""
         return self._detectors[name]
+
+    def found(self, name: str) -> bool:
+        return name in self.positions or name in self.held
 
     def delivered(self, name: str) -> bool:
         """Return whether an object lies at home."""
@@ -98,13 +105,13 @@ class Objects:
         """Return how near to drive before picking: nearer after each miss."""
         return PICK_DISTANCES[min(self._named[name].misses[name], len(PICK_DISTANCES) - 1)]
 
-    def within_reach(self, name: str, pose: Pose, walls: Walls) -> bool:
+    def within_reach(self, name: str, pose: Pose, grid: Grid) -> bool:
         """Return whether to pick from here. It holds a little further out once it has held."""
         position = self.positions.get(name)
         if position is None:
             return False
         limit = self._in_reach.get(name) or self.pick_distance(name)
-        if pose.distance_to(position) > limit or not _in_sight(pose, position, walls):
+        if pose.distance_to(position) > limit or not _in_sight(pose, position, grid):
             self._in_reach.pop(name, None)
             return False
         self._in_reach.setdefault(name, limit + REACH_HYSTERESIS)
@@ -114,7 +121,7 @@ class Objects:
         """Allow the gripper's whole range, since the robot can get no nearer."""
         self._in_reach[name] = PICK_RANGE + REACH_HYSTERESIS
 
-    def update(self, now: float, percepts: Percepts, grid: Walls) -> None:
+    def update(self, now: float, percepts: Percepts, grid: Grid) -> None:
         view = percepts.view
         if view is None:
             return
@@ -134,10 +141,13 @@ class Objects:
         self._in_reach.pop(name, None)
         if request.kind == "pick" and succeeded and name not in self.held:
             self.held += (name,)
+            del self.losses[name]
             if track is not None:
                 self._tracks.remove(track)
         elif request.kind == "pick" and track is not None:
             track.misses[name] += 1
+            if track.detector and not track.seen and track.misses[name] >= len(PICK_DISTANCES):
+                self._forget(track)
         elif request.kind == "drop" and succeeded and name in self.held:
             self.held = tuple(other for other in self.held if other != name)
             at_home = pose.distance_to(self._home) <= HOME_RANGE
@@ -169,14 +179,14 @@ class Objects:
                 matched[index] = track
                 track.fuse(sightings[index])
         new = [
-            Track(sighting.detector, sighting.position, sighting.error)
+            Track(sighting.detector, sighting.position, sighting.error, seen=True)
             for index, sighting in enumerate(sightings)
             if index not in matched
         ]
         self._tracks += new
         return [*matched.values(), *new]
 
-    def _exposed(self, track: Track, view: View, walls: Walls) -> bool:
+    def _exposed(self, track: Track, view: View, grid: Grid) -> bool:
         """Return whether a track's object, were it there, would have shown in a view."""
         if track.detector is None or track.detector not in view.reach:
             return False
@@ -185,7 +195,7 @@ class Objects:
         return (
             view.near + slack < distance < min(view.reach[track.detector] - slack, CHECK_RANGE)
             and abs(bearing) + slack / distance < view.fov / 2
-            and _in_sight(camera, track.position, walls)
+            and _in_sight(camera, track.position, grid)
             and not any(
                 (ahead := camera.distance_to(other.position)) < distance - OBJECT_SIZE
                 and abs(camera.bearing_to(other.position) - bearing) * ahead < OBJECT_SIZE
@@ -203,13 +213,19 @@ class Objects:
         for track in sorted(self._tracks, key=lambda track: track.error):
             if track.owner is None:
                 for name, detector in self._detectors.items():
-                    if detector == track.detector and name not in self.held:
+                    if detector == track.detector and not self._is_other(name, track):
                         self._named.setdefault(name, track)
         self.positions = {name: track.position for name, track in self._named.items()}
 
+    def _is_other(self, name: str, track: Track) -> bool:
+        """Return whether a track that looks like an object must be a different one."""
+        return name in self.held or (
+            track.misses[name] >= LOOKALIKE_MISSES and name in self._lookalikes
+        )
 
-def _in_sight(viewer: Pose, position: Point, walls: Walls) -> bool:
+
+def _in_sight(viewer: Pose, position: Point, grid: Grid) -> bool:
     """Return whether no wall hides an object's near side. Its centre may seem to be in a wall."""
     share = max(0.0, 1 - OBJECT_SIZE / max(viewer.distance_to(position), OBJECT_SIZE))
     x, y = viewer.position
-    return walls.sees((x, y), (x + share * (position[0] - x), y + share * (position[1] - y)))
+    return grid.sees((x, y), (x + share * (position[0] - x), y + share * (position[1] - y)))
