@@ -36,6 +36,8 @@ LEAF = "behaviour: leaves.Propose"
         ("schemas:\n  a:\n    steps: [wait]\n    repeat: true", 4, "only goes with 'sequence'"),
         ("schemas:\n  a:\n    goal: true", 2, "a schema needs steps"),
         ("standing:\n  - {task: wait, when: dor}", 2, "unknown signal 'dor'"),
+        ("schemas:\n  a:\n    steps:\n      - task: wait\n        when:", 5, "got nothing"),
+        ("schemas:\n  a:\n    steps:\n      - task: wait\n        when: !door", 5, "'not'"),
         ("schemas:\n\ta: 1", 2, "not tabs"),
     ],
 )

@@ -72,6 +72,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         (b"robot: burger\nstart: [1, nan]", ":2: start.1.: should be"),
         (b"robot: burger\nstart: [1]", r":2: start: expected \[x, y\] or \[x, y, yaw\]"),
         (b"objects:\n  red:\n    at: [1]", r":3: 'objects.red.at\[1\]' is missing"),
+        (b"time_limit:", "time_limit: the value is missing"),
+        ("a:\xa01\nb: 2".encode(), "no-break space"),
         (b"time_limit: 1,5", "expected a number, got '1,5'"),
     ],
     ids=lambda value: str(value)[:20],

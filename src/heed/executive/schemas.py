@@ -20,15 +20,19 @@ MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e6
 
 def _parsed(parse: Callable[[str], T], example: str) -> PlainValidator:
     def validate(value: Any) -> T:
-        if isinstance(value, dict | list):
-            raise ValueError(f"expected text such as '{example}', got {reprlib.repr(value)}")
+        if value is None or isinstance(value, dict | list):
+            got = "nothing" if value is None else reprlib.repr(value)
+            raise ValueError(f"expected text such as '{example}', got {got}")
         return parse(str(value))
 
     return PlainValidator(validate)
 
 
 WrittenCall = Annotated[Call, _parsed(parse_call, "goto(home)")]
-WrittenCondition = Annotated[Condition, _parsed(parse_condition, "holding(red) and not full")]
+_CONDITION = _parsed(parse_condition, "holding(red) and not full")
+WrittenCondition = Annotated[Condition, _CONDITION]
+# It may be left out, but not left empty: that would read as "always".
+OptionalCondition = Annotated[Condition | None, _CONDITION]
 Weight = Annotated[float, Field(ge=MIN_WEIGHT, le=MAX_WEIGHT)]
 
 
@@ -44,8 +48,8 @@ class Signal(Model):
 
 class Step(Model):
     task: WrittenCall
-    when: WrittenCondition | None = None
-    until: WrittenCondition | None = None
+    when: OptionalCondition = None
+    until: OptionalCondition = None
     weight: Weight = 1.0
     timeout: Positive | None = None
     retries: int = Field(0, ge=0)
@@ -59,7 +63,7 @@ class Step(Model):
 class Standing(Model):
     task: WrittenCall
     when: WrittenCondition
-    until: WrittenCondition | None = None
+    until: OptionalCondition = None
     weight: Weight = 1.0
     cooldown: NonNegative = 0.0
 
@@ -87,10 +91,10 @@ class VelocityTopic(Model):
 
 class Schema(Model):
     description: str = ""
-    goal: WrittenCondition | None = None
-    when: WrittenCondition | None = None
+    goal: OptionalCondition = None
+    when: OptionalCondition = None
     timeout: Positive | None = None
-    fails_when: WrittenCondition | None = None
+    fails_when: OptionalCondition = None
     reason: str | None = None
     stimuli: dict[WrittenCall, Weight] = {}
     inhibitors: dict[WrittenCall, Weight] = {}

@@ -60,6 +60,8 @@ def describe(error: ErrorDetails) -> tuple[Keys, str]:
     if error["type"] == "value_error":
         cause = error["ctx"]["error"]
         keys = (*keys, cause.key) if isinstance(cause, BadKey) else keys
+    elif error["input"] is None:
+        cause = "the value is missing"
     elif error["type"] in _EXPECTED:
         cause = f"expected {_EXPECTED[error['type']]}, got {reprlib.repr(error['input'])}"
     else:

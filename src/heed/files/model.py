@@ -27,7 +27,7 @@ class BadKey(ValueError):  # noqa: N818
 
 
 class Model(BaseModel):
-    """A frozen record. Keys may be in any letter case; an empty one takes its default."""
+    """A frozen record. Keys may be in any letter case; an empty section counts as absent."""
 
     model_config = ConfigDict(
         frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
@@ -44,7 +44,7 @@ class Model(BaseModel):
         data = cls.shorthand(data)
         if not isinstance(data, dict):
             return data
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = {field.alias or name: field for name, field in cls.model_fields.items()}
         tidy: dict[str, Any] = {}
         for key, value in data.items():
             if key.lower() not in known and cls.model_config.get("extra") != "ignore":
@@ -52,4 +52,5 @@ class Model(BaseModel):
             if key.lower() in tidy:
                 raise BadKey(key, f"duplicate key '{key}'. Remove one.")
             tidy[key.lower()] = value
-        return {key: value for key, value in tidy.items() if value is not None}
+        sections = [key for key in known if isinstance(known[key].default, tuple | dict | Model)]
+        return {key: v for key, v in tidy.items() if v is not None or key not in sections}

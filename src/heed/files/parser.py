@@ -21,6 +21,11 @@ Keys: TypeAlias = tuple[str | int, ...]
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _NUMBER = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_PITFALLS = {
+    b"\t": "Indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}".encode(): "There is a no-break space here: type a plain one",
+    b"```": "Remove the ``` lines, which belong to Markdown",
+}
 
 
 def parse(path: Path) -> tuple[Any, dict[Keys, int]]:
@@ -40,8 +45,8 @@ def parse(path: Path) -> tuple[Any, dict[Keys, int]]:
         cause = f"not valid YAML: {error.problem}"
         if error.context and error.context_mark:
             cause += f" ({error.context} that begins on line {error.context_mark.line + 1})"
-        if any(b"\t" in text for text in content.splitlines()[line : line + 1]):
-            cause += ". Indent with spaces, not tabs."
+        near = b"".join(content.splitlines()[max(line - 1, 0) : line + 1])
+        cause += "".join(f". {hint}" for sign, hint in _PITFALLS.items() if sign in near)
         raise InputError(cause, Origin(path, line + 1)) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
@@ -106,6 +111,9 @@ class _Builder:
         return value
 
     def _scalar(self, event: Any, *, in_flow: bool) -> Any:
+        if event.tag:
+            cause = f"YAML reads '{event.tag}' as a tag, and Heed has none"
+            raise self._error(f"{cause}. In a condition, write 'not' for '!'.", event)
         if event.style:
             return event.value
         if in_flow and event.value.count("(") > event.value.count(")"):
