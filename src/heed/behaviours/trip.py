@@ -25,10 +25,8 @@ SECOND_TRY = 8.0
 """s of being blocked after which what was only felt is tried once more: wheels may have slipped."""
 REFUSED = 2.0
 """s for which the planner has to find no way before that is believed."""
-WAITING_RANGE = 0.2
-"""m from a spot to wait at that are near enough."""
-END_RANGE = 0.06
-"""m from a route's end that are near enough."""
+END_RANGE, HINDERED_RANGE = 0.06, 0.2
+"""m from a route's end that are near enough, and that will do if the robot gets no nearer."""
 
 
 class Trip:
@@ -52,7 +50,7 @@ class Trip:
         if route is None or not route.arrives:
             return False
         left = max(route.remaining, self._world.pose.distance_to(route.ahead(route.remaining)))
-        return left < END_RANGE or (left < WAITING_RANGE and self._progress.still > STUCK / 2)
+        return left < END_RANGE or (left < HINDERED_RANGE and self._progress.still > STUCK / 2)
 
     def step(self, within: float, seconds: float) -> Velocity:
         """Return the next command. `seconds` is the time spent driving since the last step."""
@@ -63,12 +61,13 @@ class Trip:
         if self._stuck_at is not None:
             return self._back_off(self._stuck_at, seconds)
 
-        self.itinerary.update(self.goal, within, driving=seconds > 0)
+        followed = world.route is not None and world.route is self.itinerary.route
+        self.itinerary.update(self.goal, within, driving=seconds > 0 or followed)
         route = self.itinerary.route
         self._refused = self._refused + seconds if self.itinerary.refusal else 0.0
         if self._refused > REFUSED:
             self.failure = self.itinerary.refusal
-        if route is None or (not route.arrives and route.remaining < WAITING_RANGE):
+        if route is None or (not route.arrives and route.remaining < 2 * END_RANGE):
             self._wait()
             return Velocity()
         command = self._follower.follow(route, world.pose, world.obstacles())

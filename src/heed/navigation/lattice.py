@@ -15,6 +15,8 @@ from heed.navigation.snapshot import CELL, Snapshot, clearance_from
 STEPS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)], np.int32)
 SQUEEZE = 0.02
 """m beyond its radius that a body needs on either side to pass."""
+BLUR = 0.05
+"""m by which cells and errors of pose can make a thing that the lidar mapped seem nearer."""
 FOOTHOLD = 0.5
 """m around a point that the body does not fit at, within which it may stand instead."""
 
@@ -74,8 +76,8 @@ def travel_distances(
 
     If the body does not fit at the start, the way begins at the nearest cell where it does.
     """
-    clearance = clearance_from(snapshot.occupied | snapshot.keepout)
-    fits = clearance >= radius + SQUEEZE
+    fits = clearance_from(snapshot.occupied) >= radius + SQUEEZE - BLUR / 2
+    fits &= clearance_from(snapshot.walls | snapshot.keepout) >= radius + SQUEEZE
     if not through_unknown:
         fits &= snapshot.free
     row, column = snapshot.cell(start)

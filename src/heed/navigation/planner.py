@@ -13,7 +13,7 @@ import numpy as np
 
 from heed.arrays import FloatArray
 from heed.geometry import Point
-from heed.navigation.lattice import SQUEEZE, Field
+from heed.navigation.lattice import BLUR, SQUEEZE, Field
 from heed.navigation.route import Route, resampled, straightened
 from heed.navigation.snapshot import CELL, MAX_CELLS, Snapshot, cells_of, centres_of, clearance_from
 
@@ -21,12 +21,16 @@ TIGHTNESS = 8.0
 """What a metre with nothing to spare costs beyond its length."""
 UNKNOWN_COST = {False: 1.1, True: 3.0}
 """The factor on unknown cells, without a map and with one."""
-BLOCKED_COST = 30.0
+PINCHED_COST = 10.0
+"""The added cost of a metre through a gap that may just be too narrow, by the lidar's grid."""
+BLOCKED_COST = 300.0
 """The cost of a metre through things that the map lacks, when nothing else leads to the goal."""
 MISS_COST = 100.0
 """The cost of ending a metre from the goal; high, so that the far side of a wall will not do."""
 STAND_OFF = 0.7
 """m short of a blockage at which the robot waits, which leaves a person room to come through."""
+LEEWAY = 0.4
+"""m beyond that which a retreat goes, and within which a waiting robot stays where it is."""
 ELBOW_ROOM = 0.35
 """m around a start that is too near something, within which it may be as near again."""
 FIRST_MARGIN = 2.5
@@ -82,8 +86,9 @@ def plan(snapshot: Snapshot, query: Query) -> Route | NoWay:
     order = [_Through.KNOWN, _Through.OBSTACLES, _Through.UNKNOWN]
     for through in order if snapshot.mapped else [_Through.UNKNOWN, _Through.OBSTACLES]:
         if way := _search(snapshot, query, through):
-            if through is _Through.OBSTACLES:
-                return _wait_for(way, query)
+            blocked = way.terrain.blocked[cells_of(way.points, way.terrain.window.origin)]
+            if blocked.any():
+                return _wait_for(way, int(blocked.argmax()))
             return way.terrain.route(way.points, arrives=True)
     return NoWay("no way that is wide enough leads there")
 
@@ -100,9 +105,12 @@ class _Terrain:
         clearance = clearance_from(solid)
         self.costs = self._costs(clearance)
         self.costs[unknown] *= UNKNOWN_COST[window.mapped]
-        self.open = np.isfinite(self.costs)
+        self.blocked = np.zeros_like(solid)
         if through is _Through.OBSTACLES:
             lasting = clearance_from(window.keepout | window.walls | (unknown & window.mapped))
+            pinched = self._costs(np.minimum(clearance + BLUR, lasting)) + PINCHED_COST
+            self.costs = np.minimum(self.costs, pinched)
+            self.blocked = np.isinf(self.costs)
             self.costs = np.minimum(self.costs, self._costs(lasting) + BLOCKED_COST)
 
     def _costs(self, clearance: FloatArray) -> FloatArray:
@@ -173,17 +181,19 @@ def _everything(snapshot: Snapshot, query: Query) -> Snapshot:
     )
 
 
-def _wait_for(way: _Way, query: Query) -> Route:
-    """Return a route to STAND_OFF from the first blockage: up to it, or back from it."""
-    terrain = way.terrain
-    blocked = int((~terrain.open[cells_of(way.points, terrain.window.origin)]).argmax())
-    blockage = tuple(way.points[blocked])
-    terrain.costs[~terrain.open] = np.inf
-    clear = np.linalg.norm(way.points[: blocked + 1] - blockage, axis=1) >= STAND_OFF
-    if clear.any():
-        return terrain.route(way.points[: np.flatnonzero(clear)[-1] + 1], arrives=False)
-    back = terrain.cheapest(np.where(_distances(terrain.window, blockage) >= STAND_OFF, 0, np.inf))
-    return terrain.route(back.points if back else way.points[:1], arrives=False)
+def _wait_for(way: _Way, blocked: int) -> Route:
+    """Return a route to a spot from which to watch the blocked point of a way: on, or back."""
+    terrain, blockage = way.terrain, tuple(way.points[blocked])
+    terrain.costs[terrain.blocked] = np.inf
+    distances = np.linalg.norm(way.points[: blocked + 1] - blockage, axis=1)
+    points = way.points[:1]
+    if distances.max() > STAND_OFF + 2 * LEEWAY:
+        points = way.points[: np.flatnonzero(distances >= STAND_OFF + LEEWAY / 2)[-1] + 1]
+    elif distances[0] < STAND_OFF:
+        clear = _distances(terrain.window, blockage) >= STAND_OFF + LEEWAY
+        if back := terrain.cheapest(np.where(clear, 0, np.inf)):
+            points = back.points
+    return terrain.route(points, arrives=False)
 
 
 def _leave_keepout(snapshot: Snapshot, query: Query) -> Route | NoWay:

@@ -3,6 +3,10 @@
 Each cell holds a count of evidence. A return adds HIT, a beam that passes through takes one away,
 and the cell is occupied above zero and free below. The map's walls stay whatever the lidar says,
 since they may be glass or lie below it.
+
+A return from a cell that was seen to be free is of something passing, and is soon forgotten unless
+it is repeated. Otherwise a person who walks towards the robot would leave a trail behind them,
+where no beam can clear it.
 """
 
 import math
@@ -25,16 +29,28 @@ from heed.site import Briefing
 from heed.world.outline import Outline, sectors_of
 from heed.world.seeding import seeded
 
-HIT, MOST, LEAST = 3, 5, -3
-"""So two sweeps mark a cell that was free, and six clear one that was occupied."""
+HIT, MOST, LEAST = 3, 5, -5
+"""So two sweeps mark a cell that was free, and five clear one that was occupied."""
+PRESUMED = -2
+"""The evidence for a cell that is taken to be free, but has not been seen to be."""
+PASSING = 1.5
+"""s for which something passing is remembered."""
+DEEPER = 0.02
+"""m by which a return is moved along its beam, so that noise does not thicken walls."""
 RANGE = 5.0
 """m beyond which returns are not mapped: a small error in yaw puts them cells away."""
-SHORT = 0.04
+SHORT = 0.02
 """m before its end at which a beam stops clearing."""
 EXPLAINED = 0.1
 """m from a wall of the map within which a return is that wall, seen from a slightly wrong pose."""
 GROWTH = 80
 """Cells added to spare whenever the grid grows."""
+
+LAYERS = (
+    *("free", "occupied", "keepout", "_walls", "_floor", "_explained"),
+    *("_felt", "_passing", "_evidence", "_hit_at"),
+)
+"""The arrays that hold a value for each cell."""
 
 Window = tuple[slice, slice]
 
@@ -52,8 +68,8 @@ class Grid:
         """How many times a cell has become, or ceased to be, occupied."""
         self._walls, self._floor = seed.walls, seed.free.copy()
         self._explained = clearance_from(seed.walls) < EXPLAINED if seed.walls.any() else seed.walls
-        self._felt = np.zeros_like(seed.free)
-        self._evidence = seed.free * np.int8(LEAST)
+        self._felt, self._passing = np.zeros_like(seed.free), np.zeros_like(seed.free)
+        self._evidence = seed.free * np.int8(PRESUMED)
         self._hit_at = np.zeros(seed.free.shape, np.float32)
         self._epoch: float | None = None
         self._has_unseen = bool(seed.keepout.any())
@@ -106,16 +122,23 @@ class Grid:
         if window is None:
             return
         offsets = hits - outline.centre
-        mapped = offsets[:, 0] ** 2 + offsets[:, 1] ** 2 < self._range**2
-        cells = cells_of(hits[mapped], self.origin)
+        ranges = np.hypot(offsets[:, 0], offsets[:, 1])
+        near = (ranges > 0) & (ranges < self._range - DEEPER)
+        deeper = hits[near] + offsets[near] * (DEEPER / ranges[near, None])
+        rows, columns = cells_of(deeper, self.origin)
+        new = ~self._explained[rows, columns]
+        cells, age = (rows[new], columns[new]), self._age(now)
         before = self._evidence[cells]
-        evidence = self._evidence[window]
+
+        evidence, passing = self._evidence[window], self._passing[window]
         free_to = np.minimum(outline.ranges, self._range) - np.float32(SHORT)
         evidence -= (self._ranges < free_to.take(self._sectors)) & (evidence > LEAST)
-        self._evidence[cells] = np.where(
-            self._explained[cells], before, np.minimum(before + HIT, MOST)
-        )
-        self._hit_at[cells] = self._age(now)
+        self._evidence[cells] = np.minimum(before + HIT, MOST)
+        self._passing[cells] |= before == LEAST
+        self._hit_at[cells] = age
+        gone = passing & (self._hit_at[window] < age - PASSING)
+        np.minimum(evidence, PRESUMED, out=evidence, where=gone)
+        passing ^= gone
         self._judge(window)
 
     def feel(self, points: FloatArray) -> None:
@@ -131,13 +154,16 @@ class Grid:
     def forget_older(self, time: float) -> None:
         """Free the map's floor of the obstacles that have not been seen since a time."""
         if self.mapped and self._epoch is not None:
-            self._evidence[self._floor & (self._hit_at < self._age(time))] = LEAST
+            old = self._floor & (self._hit_at < self._age(time))
+            np.minimum(self._evidence, PRESUMED, out=self._evidence, where=old)
             self._judge(np.s_[:, :])
 
     def forget_seen(self) -> None:
         """Forget every obstacle that the map lacks, since it was placed from a wrong pose."""
         seen = self._evidence >= 0
-        self._evidence[seen] = self._floor[seen] * np.int8(LEAST)
+        self._evidence[seen] = self._floor[seen] * np.int8(PRESUMED)
+        self.changes += int(np.count_nonzero(self.occupied & ~self._walls))
+        self.occupied &= self._walls
         self.forget_felt()
 
     def _age(self, time: float) -> float:
@@ -150,9 +176,8 @@ class Grid:
         evidence = self._evidence[window]
         occupied: BoolArray = (evidence > 0) | self._walls[window] | self._felt[window]
         self.changes += int(np.count_nonzero(occupied != self.occupied[window]))
-        self.occupied[window] = occupied
-        # At zero the evidence is even, and a cell that was free stays so.
-        self.free[window] = ((evidence < 0) | self.free[window]) & ~occupied
+        known = (evidence < 0) | self.free[window] | self.occupied[window]
+        self.free[window], self.occupied[window] = known & ~occupied, occupied
 
     def _view(self) -> Snapshot:
         layers = self.free, self.occupied, self._walls, self.keepout
@@ -172,10 +197,7 @@ class Grid:
         )
         if (bottom - top) * (right - left) > MAX_CELLS:
             return None
-        for name in _LAYERS:
+        for name in LAYERS:
             setattr(self, name, cut(getattr(self, name), (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
         return self._window(centre)
-
-
-_LAYERS = "free occupied keepout _walls _floor _explained _felt _evidence _hit_at".split()  # noqa: SIM905

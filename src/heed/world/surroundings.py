@@ -2,10 +2,10 @@
 
     nearness = max over returns of  (1 − gap / RANGE) · ahead · closing
 
-`gap` is from the body's rim. `ahead` falls from 1 straight ahead to 0 behind. `closing` is 1 for a
-thing that has just moved into free space, and for any other at most STANDING, in proportion to the
-robot's speed. The value jumps up and fades slowly, so whoever acts on it is not cut short; it
-fades to nothing when all stands still, so it cannot hold the robot for ever.
+clipped to 1. `gap` is from the body's rim. `ahead` falls from 1 straight ahead to 0 behind.
+`closing` is MOVING for a thing that has just moved into free space, and for any other at most
+STANDING, in proportion to the robot's speed. The value jumps up and fades slowly, so whoever acts
+on it is not cut short; it fades to nothing when all is still, so it cannot hold the robot for ever.
 """
 
 from collections import deque
@@ -20,8 +20,8 @@ from heed.world.outline import Outline
 
 RANGE = 1.0
 """m from the body's rim within which things count."""
-STANDING = 0.5
-"""How much a thing that stands still counts, at top speed, beside one that moves."""
+STANDING, MOVING = 0.5, 1.6
+"""How much a thing counts that stands still, at top speed, and one that moves."""
 FADE = 0.15
 """1/s; how fast nearness falls."""
 COMPARED = 0.6
@@ -66,5 +66,5 @@ class Surroundings:
         nearness = STANDING * speed * pressing.max()
         moving = self._outlines[0][1].depth(in_map) > INTRUSION
         if np.count_nonzero(moving) >= INTRUDERS:
-            nearness = max(nearness, pressing[moving].max())
+            nearness = max(nearness, MOVING * pressing[moving].max())
         self.nearness = min(max(self.nearness, float(nearness)), 1.0)

@@ -115,7 +115,7 @@ class World:
             ),
             Family(
                 "obstacle_nearness",
-                "0 to 1; rises as the robot closes on something, and twice as high if that moves",
+                "0 to 1; rises as the robot closes on something, and most if that moves",
                 lambda: self.surroundings.nearness,
             ),
             Family("clear_way", "1 − obstacle_nearness", lambda: 1 - self.surroundings.nearness),
