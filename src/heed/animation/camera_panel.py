@@ -1,6 +1,7 @@
 """The camera's picture, with what the detectors last found in it."""
 
 import math
+from collections import Counter, deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from heed.sim.simulation import Simulation
 
 WIDTH, HEIGHT = 240, 180
 FRESH = 1.0
-"""s for which a sighting stays boxed."""
+"""s for which a sighting stays boxed, and over which a detector's rate is counted."""
 
 
 class Box(NamedTuple):
@@ -38,6 +39,7 @@ class CameraPanel:
         self._camera = simulation.physics.camera
         self._believed = Pose()
         self._sightings: dict[str, tuple[float, list[Sighting]]] = {}
+        self._runs: deque[tuple[float, str]] = deque()
 
     def note(self, frame: Frame) -> None:
         percepts = frame.cycle.percepts
@@ -48,6 +50,13 @@ class CameraPanel:
             for detector in view.reach:
                 own = [sighting for sighting in view.sightings if sighting.detector == detector]
                 self._sightings[detector] = frame.time, own
+                self._runs.append((frame.time, detector))
+        while self._runs and round(frame.time - self._runs[0][0], 6) >= FRESH:
+            self._runs.popleft()
+
+    def rates(self) -> dict[str, float]:
+        """Return how often each detector has lately run, in Hz."""
+        return {name: n / FRESH for name, n in Counter(name for _, name in self._runs).items()}
 
     def shoot(self, frame: Frame) -> CameraShot | None:
         """Render the view afresh, since the robot takes pictures only while a detector runs."""

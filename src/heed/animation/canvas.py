@@ -1,5 +1,6 @@
 """Smooth shapes and text on an RGB array. Points are in pixels, right and down."""
 
+import unicodedata
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -87,7 +88,10 @@ def _fixed(points: ArrayLike) -> IntArray:
 @lru_cache(2048)
 def _lettering(text: str, size: int, bold: bool, room: int) -> ByteArray:
     """Return how much of each pixel a line of text covers."""
-    font, shown = ImageFont.load_default(size), " ".join(text.split())
+    # Pillow's own font has no accents, and a bare letter reads better than a box.
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    shown = text = " ".join(bare.split())
+    font = ImageFont.load_default(size)
     while text and font.getlength(shown) > room:
         text = text[:-1]
         shown = f"{text}..."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import BinaryIO
 
 import numpy as np
@@ -22,6 +23,8 @@ FIRST_INTERVAL = 0.25
 SHOWN, HELD = 80, 2500
 """ms for which a shot is shown, and the last one."""
 PALETTE_SAMPLES = 8
+LINE_LENGTH = 58
+"""Letters that fit across the right-hand column."""
 
 MARGIN, GUTTER, TOP = 20, 24, 92
 RIGHT = MARGIN + map_panel.WIDTH + GUTTER
@@ -60,7 +63,7 @@ class Film:
             self._interval *= 2
         views = self._map.shoot(frame), self._camera.shoot(frame)
         memory = memory_panel.rows(frame.cycle.decision)
-        self.shots.append(Shot(frame.time, *views, memory, _facts(frame)))
+        self.shots.append(Shot(frame.time, *views, memory, _facts(frame, self._camera.rates())))
 
     def write(self, file: BinaryIO, progress: Callable[[int], None] = lambda _: None) -> None:
         """Write the GIF, and tell `progress` how many shots are done."""
@@ -78,31 +81,40 @@ class Film:
         """Return a shot as an RGB image."""
         shot, page = self.shots[index], Canvas(self._blank.copy())
         self._draw_heading(page, shot)
-        trail = np.array([earlier.map.pose.position for earlier in self.shots[: index + 1]])
-        self._map.draw(page.part(MARGIN, TOP, map_panel.WIDTH, HEIGHT), shot.map, trail)
+        self._map.draw(page.part(MARGIN, TOP, map_panel.WIDTH, HEIGHT), shot.map)
         self._camera.draw(page.part(RIGHT, TOP, WIDTH, camera_panel.HEIGHT), shot.camera)
         left = RIGHT + camera_panel.WIDTH + 16
         for line, (label, value) in enumerate(shot.facts.items()):
             page.text((left, TOP + 8 + 46 * line), label, MUTED, 13)
             page.text((left, TOP + 26 + 46 * line), value, room=WIDTH - MARGIN - left)
+        if shot is self.shots[-1] and self._simulation.done:
+            self._draw_result(page.part(RIGHT, MEMORY_TOP - 28, memory_panel.WIDTH, HEIGHT))
+            return page.pixels
         highest = max([1.0, *(row.activation for each in self.shots for row in each.memory)])
         memory = page.part(RIGHT, MEMORY_TOP, memory_panel.WIDTH, memory_panel.HEIGHT)
         memory_panel.draw(memory, shot.memory, highest)
         return page.pixels
 
     def _draw_heading(self, page: Canvas, shot: Shot) -> None:
-        result = self._simulation.result()
-        title = ", ".join(report.task for report in result.tasks)
-        x = MARGIN + page.text((MARGIN, 28), title, INK, 22, bold=True, room=map_panel.WIDTH)
-        if shot is self.shots[-1] and self._simulation.done:
-            verdict = "done" if result.success else "not a success"
-            page.text((x + 16, 29), verdict, PAPER, 16, ground=BLUE if result.success else INK)
+        title = ", ".join(job.task for job in self._simulation.site.scenario.tasks)
+        page.text((MARGIN, 28), title, INK, 22, bold=True, room=map_panel.WIDTH)
         clock = f"{int(shot.time // 60)}:{int(shot.time % 60):02}"
         page.text((WIDTH - MARGIN, 28), clock, INK, 22, align="right")
         pace = f"simulated, shown at {self._interval * 1000 / SHOWN:.0f}x speed"
         page.text((WIDTH - MARGIN - 80, 30), pace, MUTED, align="right")
         played = (WIDTH - 2 * MARGIN) * shot.time / (self.shots[-1].time or 1)
         page.fill(MARGIN, 51, round(played), 3, BLUE)
+
+    def _draw_result(self, card: Canvas) -> None:
+        """Put how the run ended in the place of working memory."""
+        result = self._simulation.result()
+        card.fill(0, 0, card.width, card.height, PAPER)
+        card.text((0, 16), "Success" if result.success else "No success", BLUE, 22, bold=True)
+        lines = [result.figures, ""]
+        for task, status, reason in result.tasks:
+            lines += wrap(f"{task}: {status}. {reason}", LINE_LENGTH)
+        for number, line in enumerate(lines[: memory_panel.ROWS]):
+            card.text((0, 48 + memory_panel.ROW * number), line, room=card.width)
 
 
 def _blank_page() -> ByteArray:
@@ -116,13 +128,12 @@ def _blank_page() -> ByteArray:
     return page.pixels
 
 
-def _facts(frame: Frame) -> dict[str, str]:
-    detectors = frame.cycle.decision.detectors
+def _facts(frame: Frame, detectors: dict[str, float]) -> dict[str, str]:
     looking = ", ".join(f"{name} at {rate:.0f} Hz" for name, rate in detectors.items())
     forward, turn = (round(speed, 2) + 0.0 for speed in frame.command)
     return {
         "Looking for": looking or "nothing",
         "Holding": ", ".join(frame.holding) or "nothing",
-        "Wheels": f"{forward:.2f} m/s, {turn:+.1f} rad/s",
+        "Wheels": f"{forward:.2f} m/s, {turn:.2f} rad/s",
         "Guard": frame.guard or "clear",
     }

@@ -1,5 +1,6 @@
 """The map: the truth, with what the robot has mapped, searched, sensed and driven laid over it."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -14,18 +15,19 @@ from heed.sim.frame import Frame
 from heed.sim.paint import rgb
 from heed.sim.simulation import Simulation
 
-WIDTH, HEIGHT = 580, 450
+WIDTH, HEIGHT = 580, 430
 MIDDLE: FloatArray = np.array([WIDTH - 1, HEIGHT - 1]) / 2
 LEGEND_HEIGHT = 56
-BORDER = 0.15
-"""m shown around the free space."""
 SOLID, WALL, UNMAPPED = (204, 208, 214), (70, 78, 90), (234, 234, 234)
+STRIDE, MOST_STRIDES = 0.08, 10_000
+"""m between the points of the path, which doubles whenever there are this many."""
 CONE = 0.9
 """m; the length of the lines that show the camera's field of view."""
 
 
 @dataclass(frozen=True)
 class MapShot:
+    time: float
     pose: Pose
     walkers: tuple[Point, ...]
     objects: dict[str, Point]
@@ -42,16 +44,20 @@ class MapPanel:
         self._simulation = simulation
         self._site = site = simulation.site
         floor = simulation.physics.arena.map
-        rows, columns = (np.flatnonzero(floor.free.any(axis)) for axis in (1, 0))
+        known = floor.free | floor.occupied
+        rows, columns = (np.flatnonzero(known.any(axis)) for axis in (1, 0))
         corners = np.array([[columns[0], rows[0]], [columns[-1] + 1, rows[-1] + 1]])
         low, high = corners * floor.resolution + floor.origin
-        self._scale = float(((WIDTH, HEIGHT) / (high - low + 2 * BORDER)).min())
+        self._scale = float(((WIDTH, HEIGHT) / (high - low)).min())
         self._centre = (low + high) / 2
         self._free = self._pixels_of(floor.free, floor.resolution, floor.origin)
         self._ground = np.full((HEIGHT, WIDTH, 3), PAPER, np.uint8)
-        (left, bottom), (right, top) = np.rint(self._at([low - BORDER, high + BORDER])).astype(int)
+        (left, bottom), (right, top) = np.rint(self._at([low, high])).astype(int)
         self._ground[max(top, 0) : bottom, max(left, 0) : right] = SOLID
-        self._ground[self._pixels_of(floor.occupied, floor.resolution, floor.origin)] = WALL
+        # Where a pixel spans several cells, a thin wall must not fall between two pixels.
+        span = np.ones((math.ceil(1 / (self._scale * floor.resolution)),) * 2, np.uint8)
+        walls = cv2.dilate(floor.occupied.astype(np.uint8), span) > 0
+        self._ground[self._pixels_of(walls, floor.resolution, floor.origin)] = WALL
         palette = COLOURS | site.scenario.colours
         self._paints = {
             name: rgb(palette[item.colour]) if item.colour else PAPER
@@ -60,11 +66,18 @@ class MapPanel:
         self._places = site.briefing().places
         self._searched = np.zeros((HEIGHT, WIDTH), bool)
         self._hits: FloatArray = np.zeros((0, 2))
+        self._trail = [(0.0, *site.start.position)]
+        """Times and positions."""
+        self._stride = STRIDE
 
     def note(self, frame: Frame) -> None:
         percepts = frame.cycle.percepts
         if percepts and percepts.sweep:
             self._hits = percepts.sweep.pose.apply(percepts.sweep.hits)
+        if frame.pose.distance_to(self._trail[-1][1:]) > self._stride:
+            self._trail.append((frame.time, *frame.pose.position))
+        if len(self._trail) > MOST_STRIDES:
+            self._trail, self._stride = self._trail[::2], 2 * self._stride
 
     def shoot(self, frame: Frame) -> MapShot:
         world = self._simulation.agent.pilot.world
@@ -73,6 +86,7 @@ class MapPanel:
             self._searched |= self._pixels_of(survey.tries(grid) == 0, grid.resolution, grid.origin)
         mapped = self._pixels_of(grid.free | grid.occupied, grid.resolution, grid.origin)
         return MapShot(
+            frame.time,
             frame.pose,
             frame.walkers,
             self._simulation.physics.objects,
@@ -82,7 +96,7 @@ class MapPanel:
             np.packbits([mapped, self._searched]),
         )
 
-    def draw(self, page: Canvas, shot: MapShot, trail: FloatArray) -> None:
+    def draw(self, page: Canvas, shot: MapShot) -> None:
         canvas = page.part(0, 0, WIDTH, HEIGHT)
         mapped, searched = np.unpackbits(shot.layers).reshape(2, HEIGHT, WIDTH)
         tones = np.array([UNMAPPED, PAPER, TINT, TINT], np.uint8)
@@ -101,7 +115,8 @@ class MapPanel:
             )
         for obstacle in self._site.scenario.obstacles:
             _obstacle(canvas, self._at(obstacle.at), self._size(obstacle.radius), low=obstacle.low)
-        canvas.line(self._at(trail), BLUE)
+        trail = [(x, y) for time, x, y in self._trail if time <= shot.time]
+        canvas.line(self._at([*trail, shot.pose.position]), BLUE)
         for walker, position in zip(self._site.scenario.walkers, shot.walkers, strict=True):
             _walker(canvas, self._at(position), self._size(walker.radius))
         canvas.dots(self._at(shot.hits), ORANGE)
@@ -111,8 +126,8 @@ class MapPanel:
             _cube(canvas, (x, y), self._size(OBJECT_SIZE), self._paints[name])
             if name in shot.found:
                 canvas.disc((x, y), self._size(OBJECT_SIZE) + 6, INK, ring=1)
-            canvas.text((x, y - 22), name, INK, 13, align="centre", room=120)
-        _legend(page.part(0, HEIGHT, WIDTH, LEGEND_HEIGHT))
+            canvas.text((x, y - 23), name, INK, 13, align="centre", room=120)
+        _legend(page.part(0, HEIGHT, WIDTH, LEGEND_HEIGHT), knows_map=self._site.scenario.knows_map)
 
     def _draw_robot(self, canvas: Canvas, shot: MapShot) -> None:
         robot, centre = self._site.robot, self._at(shot.pose.position)
@@ -164,7 +179,7 @@ def _cube(canvas: Canvas, centre: ArrayLike, size: float, paint: Rgb) -> None:
     canvas.polygon(np.add(centre, corners * (size - 1.5)), paint)
 
 
-def _legend(canvas: Canvas) -> None:
+def _legend(canvas: Canvas, *, knows_map: bool) -> None:
     top, bottom = 18, 42
     columns = 12, 112, 256, 420
     _robot(canvas, (columns[0], top), 8, 0.0)
@@ -175,10 +190,12 @@ def _legend(canvas: Canvas) -> None:
     canvas.line([(columns[0] - 8, bottom), (columns[0] + 8, bottom)], BLUE)
     canvas.dots([(columns[1] + x, bottom) for x in range(-7, 9, 5)], ORANGE)
     canvas.fill(columns[2] - 8, bottom - 8, 16, 16, TINT)
-    canvas.fill(columns[3] - 8, bottom - 8, 16, 16, UNMAPPED)
+    canvas.fill(columns[3] - 8, bottom - 8, 16, 16, WALL if knows_map else UNMAPPED)
+    canvas.fill(columns[3] - 6, bottom - 6, 12, 12, SOLID if knows_map else UNMAPPED)
+    last = "wall or furniture" if knows_map else "not yet mapped"
     for y, labels in (
-        (top, ("robot", "walker", "unmapped obstacle", "object that it has found")),
-        (bottom, ("its path", "lidar returns", "searched by camera", "not yet mapped")),
+        (top, ("robot", "walker", "unmapped obstacle", "object, once found")),
+        (bottom, ("its path", "lidar returns", "searched", last)),
     ):
         for x, label in zip(columns, labels, strict=True):
             canvas.text((x + 15, y), label, MUTED, 13)

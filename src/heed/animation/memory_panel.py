@@ -7,11 +7,13 @@ from typing import NamedTuple
 from heed.animation.canvas import BLUE, FAINT, INK, MUTED, TINT, Canvas
 from heed.executive.decision import Decision
 
-WIDTH, HEIGHT = 420, 286
-ROW, INDENT, BAR = 22, 13, 70
+WIDTH, HEIGHT = 420, 264
+ROW, INDENT, BAR = 20, 13, 70
 """Pixels."""
+ROWS = HEIGHT // ROW
 DEEPEST = 9
 ROOT = "alive"
+CLOSED = (140, 147, 157)
 
 
 class Row(NamedTuple):
@@ -39,10 +41,9 @@ def rows(decision: Decision) -> tuple[Row, ...]:
                 yield from below(edge.child, depth + 1)
 
     tree = list(below(ROOT, 0))
-    room = HEIGHT // ROW
-    if len(tree) > room:
+    if len(tree) > ROWS:
         tree = [row for row in tree if row.activation] or tree
-    if len(tree) > room:
+    if len(tree) > ROWS:
         tree = _winners_first(tree)
     return tuple(tree)
 
@@ -60,12 +61,9 @@ def _winners_first(tree: list[Row]) -> list[Row]:
 
 def draw(canvas: Canvas, tree: Sequence[Row], highest: float) -> None:
     """Draw the rows; an activation of `highest` fills a bar."""
-    room = HEIGHT // ROW
-    if not tree:
-        canvas.text((0, ROW / 2), "Empty: no task is running", MUTED)
-    if len(tree) > room:
-        canvas.text((6, ROW * (room - 0.5)), f"and {len(tree) - room + 1} more", MUTED, 13)
-        tree = tree[: room - 1]
+    if len(tree) > ROWS:
+        canvas.text((6, ROW * (ROWS - 0.5)), f"and {len(tree) - ROWS + 1} more", MUTED, 13)
+        tree = tree[: ROWS - 1]
     bar = WIDTH - BAR - 38
     for index, row in enumerate(tree):
         if row.won:
@@ -78,7 +76,7 @@ def draw(canvas: Canvas, tree: Sequence[Row], highest: float) -> None:
             top = last_at_depth[row.depth - 1] + 9
             canvas.fill(x - 9, top, 1, y - top, FAINT)
             canvas.fill(x - 9, y, 6, 1, FAINT)
-        ink = INK if row.activation else FAINT
+        ink = INK if row.activation else CLOSED
         x += canvas.text((x, y), row.node, ink, bold=bool(row.won), room=bar - x - 8) + 10
         if row.won and bar - x > 40:
             canvas.text((bar - 8, y), ", ".join(row.won), BLUE, 13, align="right", room=bar - x - 8)

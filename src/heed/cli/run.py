@@ -57,11 +57,9 @@ def summary(simulation: Simulation) -> str:
         f"{task}: {status}{f' ({reason})' if reason else ''}"
         for task, status, reason in result.tasks
     ]
-    contacts = {0: "no contact", 1: "1 contact"}.get(
-        result.collisions, f"{result.collisions} contacts"
+    return "\n".join(
+        [*lines, f"{'Success' if result.success else 'No success'}: {result.figures}."]
     )
-    figures = f"{result.time:.1f} simulated seconds, {result.distance:.1f} m, {contacts}"
-    return "\n".join([*lines, f"{'Success' if result.success else 'No success'}: {figures}."])
 
 
 @contextmanager

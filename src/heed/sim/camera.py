@@ -26,11 +26,14 @@ NEAR = 0.02
 """m; nothing nearer is drawn."""
 LOW_HEIGHT = 0.04
 """m; the height of a low obstacle."""
+SKIRTING_HEIGHT = 0.06
+"""m; the board along the foot of the walls, which makes their depth plain to a person."""
 GRAIN = 8
 """Grey levels; the span of the sensor's noise."""
 GRAIN_SHIFTS = 4096
 # The scenery is pale, so that no colour detector takes it for an object.
-WALL, FIGURE, FLOOR = (214, 210, 200), (104, 112, 128), (150, 138, 122)
+WALL, SKIRTING, FLOOR = (206, 210, 208), (246, 246, 242), (160, 146, 128)
+FIGURE = (104, 112, 128)
 LOW = np.full((1, 1, 3), 80, np.uint8)
 SHADES = 256
 
@@ -70,7 +73,8 @@ class Camera:
         self._cosines = 1 / np.hypot(1, self._left)
         self._rows = np.arange(height, dtype=np.int16)[:, None]
         dimming = np.linspace(0.4, 1, SHADES)[:, None]
-        self._shades = np.vstack([dimming * WALL, dimming * FIGURE]).astype(np.uint8)
+        self._uppers = np.vstack([dimming * WALL, dimming * FIGURE]).astype(np.uint8)
+        self._lowers = np.vstack([dimming * SKIRTING, dimming * FIGURE]).astype(np.uint8)
         nearness = np.linspace(0.6, 1.1, height)[:, None, None]
         self._floor = (nearness * FLOOR).astype(np.uint8).repeat(width, axis=1)
         self._grain = random.integers(GRAIN, size=self._floor.size + GRAIN_SHIFTS, dtype=np.uint8)
@@ -93,7 +97,7 @@ class Camera:
     def _row(self, depth: FloatArray, height: float) -> FloatArray:
         return self.intrinsics.cy + self.intrinsics.fy * (self.profile.z - height) / depth
 
-    def _scenery(self, pose: Pose) -> tuple[ByteArray, FloatArray, IntArray]:
+    def _scenery(self, pose: Pose) -> tuple[ByteArray, FloatArray]:
         """Return the picture of the floor and of all tall things, and each column's depth."""
         walls, figures = self._arena.cast(self._fan, pose, FAR)
         ranges = np.minimum(walls, figures)[::-1].clip(NEAR, FAR)
@@ -103,14 +107,17 @@ class Camera:
         light = (0.55 + 0.45 / np.hypot(1, steepness)) * (1 - 0.6 * ranges / FAR)
         shade = (light * (SHADES - 1)).astype(np.intp) + SHADES * (figures < walls)[::-1]
 
-        feet = np.ceil(self._row(depth, 0.0)).clip(0, len(self._rows)).astype(np.int16)
-        first, last = feet.min(), feet.max()
+        edges = np.ceil([self._row(depth, SKIRTING_HEIGHT), self._row(depth, 0.0)])
+        skirting, feet = edges.clip(0, len(self._rows)).astype(np.int16)
+        band = slice(skirting.min(), feet.max())
         pixels = np.empty_like(self._floor)
-        pixels[:last] = self._shades.take(shade, axis=0)
-        pixels[last:] = self._floor[last:]
-        if first < last:
-            is_floor = self._rows[first:last] >= feet
-            cv2.copyTo(self._floor[first:last], is_floor.view(np.uint8), pixels[first:last])
+        pixels[: band.stop] = self._uppers.take(shade, axis=0)
+        pixels[band.stop :] = self._floor[band.stop :]
+        if band.start < band.stop:
+            rows = self._rows[band]
+            lower = self._lowers.take(shade, axis=0)[None].repeat(len(rows), axis=0)
+            cv2.copyTo(self._floor[band], (rows >= feet).view(np.uint8), lower)
+            cv2.copyTo(lower, (rows >= skirting).view(np.uint8), pixels[band])
         return pixels, depth
 
     def _low_things(self, pixels: ByteArray, depth: FloatArray, pose: Pose) -> None:

@@ -48,8 +48,13 @@ class Result:
     collisions: int
     tasks: tuple[TaskReport, ...]
 
+    @property
+    def figures(self) -> str:
+        contacts = f"{self.collisions or 'no'} contact{'s' if self.collisions > 1 else ''}"
+        return f"{self.time:.1f} simulated seconds, {self.distance:.1f} m, {contacts}"
+
     def to_json(self) -> str:
-        tasks = [{"task": t.task, "status": t.status, "reason": t.reason} for t in self.tasks]
+        tasks = [task._asdict() for task in self.tasks]
         return _json(vars(self) | {"tasks": tasks})
 
 

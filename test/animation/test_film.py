@@ -1,0 +1,66 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from heed.animation import film as filming
+from heed.animation import memory_panel
+from heed.animation.film import Film
+from heed.shipped import shipped
+from heed.sim.simulation import Simulation
+
+
+@pytest.fixture
+def load(write):
+    def load(more):
+        site = f"map: {shipped('maps')['flat']}\nstart: [1, 1]\nobjects: {{red: {{at: [3, 1]}}}}\n"
+        return Simulation.load(write("scenario.yaml", site + more))
+
+    return load
+
+
+def filmed(simulation):
+    film = Film(simulation)
+    while not simulation.done:
+        film.add(simulation.step())
+    return film
+
+
+@pytest.mark.parametrize("robot", ["burger", "waffle", "turtlebot4"])
+def test_the_gif_shows_the_pictures_that_were_drawn(load, robot):
+    film = filmed(load(f"tasks: [explore]\ntime_limit: 1.5\nknows_map: false\nrobot: {robot}"))
+    file = io.BytesIO()
+    film.write(file)
+    decoded = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(Image.open(file))]
+    assert len(decoded) == len(film.shots) == 7
+    for index in (0, 6):
+        assert np.abs(decoded[index].astype(int) - film.picture(index)).max() < 40
+
+
+def test_filming_does_not_alter_the_run(load):
+    plain, watched = (load("tasks: [fetch(red)]\ntime_limit: 6") for _ in range(2))
+    filmed(watched)
+    assert plain.run() == watched.result()
+
+
+def test_a_long_run_keeps_few_evenly_spaced_shots(load, monkeypatch):
+    monkeypatch.setattr(filming, "MOST_SHOTS", 10)
+    times = [shot.time for shot in filmed(load("tasks: [wait]\ntime_limit: 30")).shots]
+    assert times == [0, 4, 8, 12, 16, 20, 24, 28, 29.95]
+
+
+def test_a_seen_object_is_boxed_and_its_pursuer_wins(load):
+    shot = filmed(load("tasks: [fetch(red)]\ntime_limit: 3")).shots[-1]
+    (box,) = shot.camera.boxes
+    assert box.label.startswith("red")
+    assert [(row.node, row.won) for row in shot.memory if row.won] == [
+        ("approach(red)", ("forward", "turn"))
+    ]
+
+
+def test_the_winner_stays_in_sight_when_working_memory_overflows(load):
+    tasks = "[fetch(green), fetch(blue), fetch(yellow), {task: fetch(red), weight: 5}]"
+    rows = filmed(load(f"tasks: {tasks}\ntime_limit: 1")).shots[-1].memory
+    assert len(rows) > memory_panel.ROWS
+    assert any(row.won for row in rows[: memory_panel.ROWS - 1])
