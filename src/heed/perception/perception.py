@@ -12,6 +12,9 @@ from heed.readings import Hazard, Image, Readings, Scan
 from heed.settings.perception import PerceptionSettings
 from heed.site import Briefing
 
+UNPLACED = 0.5
+"""s without odometry after which nothing says where a scan was taken."""
+
 
 class Perception:
     """`detectors` maps each wanted detector to its rate in Hz, as the last decision gave them."""
@@ -57,12 +60,13 @@ class Perception:
     def _forget(self) -> None:
         self._lidar = Lidar(self._robot.lidar)
         self._trail = Trail(self._robot)
+        self._placed = -math.inf
         self._battery: float | None = None
         self._hazards: frozenset[Hazard] = frozenset()
 
     def _hear(self, readings: Readings) -> None:
-        if readings.odometry:
-            self._trail.add(readings.odometry)
+        if readings.odometry and self._trail.add(readings.odometry):
+            self._placed = self._now
         if readings.correction and math.isfinite(sum(readings.correction)):
             self._correction = readings.correction
         if readings.intrinsics and self._vision:
@@ -76,7 +80,7 @@ class Perception:
         return self._correction.then(self._trail.at(stamp))
 
     def _sweep(self, scan: Scan) -> Sweep | None:
-        beams = self._lidar.read(scan)
+        beams = self._lidar.read(scan) if self._now - self._placed <= UNPLACED else None
         return self._lidar.sweep(beams, self._pose_at(scan.stamp)) if beams else None
 
     def _view(self, now: float, image: Image, detectors: Mapping[str, float]) -> View | None:
