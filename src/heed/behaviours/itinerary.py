@@ -45,7 +45,7 @@ class Itinerary:
         """Forget the route, and any plan under way, which knows too little."""
         self.route, self._job, self._planned = None, None, -math.inf
 
-    def update(self, goal: Point, within: float, *, driving: bool) -> None:
+    def update(self, goal: Point, within: float, stand_off: float, *, driving: bool) -> None:
         """Move along the route. One that is not being driven is only kept roughly right."""
         world = self._world
         if self.route is not None and self.route.advance(world.pose.position) > ASTRAY:
@@ -54,7 +54,7 @@ class Itinerary:
             self._goal, self._planned = goal, world.now
             self._planned_changes = world.grid.changes
             radius, berth = world.briefing.robot.radius, world.settings.navigation.berth
-            query = Query(world.pose.position, goal, within, radius, berth)
+            query = Query(world.pose.position, goal, within, radius, berth, stand_off)
             self._job = world.jobs.submit(plan, world.grid.snapshot(), query)
         if self._job is not None and self._job.done():
             self._adopt(self._job.result())

@@ -23,6 +23,11 @@ FELT_GAP = 0.05
 """Where what stopped the robot is marked: at these bearings, so many m beyond the body's rim."""
 SECOND_TRY = 8.0
 """s of being blocked after which what was only felt is tried once more: wheels may have slipped."""
+STAND_OFFS, TURN_ABOUT = (0.6, 1.5), 5.0
+"""m from a blockage at which the robot waits, in turns of so many s.
+
+Close by, it sees whether the way has cleared. Further off, it leaves a person room to come through.
+"""
 REFUSED = 2.0
 """s for which the planner has to find no way before that is believed."""
 END_RANGE, HINDERED_RANGE = 0.06, 0.2
@@ -38,7 +43,7 @@ class Trip:
         self._world, self._follower = world, follower
         self._progress = Progress(world.pose)
         self._stuck_at: Pose | None = None
-        self._backing = self._refused = 0.0
+        self._backing = self._waited = self._refused = 0.0
         self._hindrance = ""
         self._tried_again = False
         world.grid.forget_older(world.now - world.settings.navigation.memory)
@@ -55,20 +60,22 @@ class Trip:
     def step(self, within: float, seconds: float) -> Velocity:
         """Return the next command. `seconds` is the time spent driving since the last step."""
         world, progress = self._world, self._progress
-        progress.update(world.pose, seconds)
+        route = self.itinerary.route
+        progress.update(world.pose, seconds, onward=route is None or route.arrives)
         if progress.idle > world.settings.navigation.patience:
             self.failure = self._hindrance or "the robot makes no progress"
         if self._stuck_at is not None:
             return self._back_off(self._stuck_at, seconds)
 
         followed = world.route is not None and world.route is self.itinerary.route
-        self.itinerary.update(self.goal, within, driving=seconds > 0 or followed)
+        stand_off = STAND_OFFS[int(self._waited / TURN_ABOUT) % 2]
+        self.itinerary.update(self.goal, within, stand_off, driving=seconds > 0 or followed)
         route = self.itinerary.route
         self._refused = self._refused + seconds if self.itinerary.refusal else 0.0
         if self._refused > REFUSED:
             self.failure = self.itinerary.refusal
         if route is None or (not route.arrives and route.remaining < 2 * END_RANGE):
-            self._wait()
+            self._wait(seconds)
             return Velocity()
         command = self._follower.follow(route, world.pose, world.obstacles())
         touched = command.forward > 0 and not world.hazards.isdisjoint(("bump", "cliff", "stall"))
@@ -77,9 +84,10 @@ class Trip:
             return Velocity()
         return command
 
-    def _wait(self) -> None:
+    def _wait(self, seconds: float) -> None:
         self._progress.still = 0.0
         if self.itinerary.route is not None:
+            self._waited += seconds
             self._hindrance = "the way is blocked"
             if self._progress.idle > SECOND_TRY and not self._tried_again:
                 self._tried_again = True
@@ -96,7 +104,7 @@ class Trip:
             return Velocity(-speed, 0.0)
 
         # Wheels that move the robot neither way are slipping or held, and nothing need be ahead.
-        if speed and backed < BACK_OFF / 2 and not world.hazards:
+        if speed and backed < BACK_OFF and not world.hazards:
             self._hindrance = "the wheels do not move the robot"
         else:
             self._hindrance = "something that the lidar cannot see is in the way"

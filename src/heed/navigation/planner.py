@@ -27,10 +27,8 @@ BLOCKED_COST = 300.0
 """The cost of a metre through things that the map lacks, when nothing else leads to the goal."""
 MISS_COST = 100.0
 """The cost of ending a metre from the goal; high, so that the far side of a wall will not do."""
-STAND_OFF = 0.7
-"""m short of a blockage at which the robot waits, which leaves a person room to come through."""
 LEEWAY = 0.4
-"""m beyond that which a retreat goes, and within which a waiting robot stays where it is."""
+"""m beyond the stand-off within which a waiting robot stays where it is."""
 ELBOW_ROOM = 0.35
 """m around a start that is too near something, within which it may be as near again."""
 FIRST_MARGIN = 2.5
@@ -44,6 +42,8 @@ class Query:
     within: float
     radius: float
     berth: float
+    stand_off: float
+    """m short of a blockage at which to wait."""
 
 
 @dataclass(frozen=True)
@@ -186,11 +186,11 @@ def _wait_for(way: _Way, blocked: int) -> Route:
     terrain, blockage = way.terrain, tuple(way.points[blocked])
     terrain.costs[terrain.blocked] = np.inf
     distances = np.linalg.norm(way.points[: blocked + 1] - blockage, axis=1)
-    points = way.points[:1]
-    if distances.max() > STAND_OFF + 2 * LEEWAY:
-        points = way.points[: np.flatnonzero(distances >= STAND_OFF + LEEWAY / 2)[-1] + 1]
-    elif distances[0] < STAND_OFF:
-        clear = _distances(terrain.window, blockage) >= STAND_OFF + LEEWAY
+    points, stand_off = way.points[:1], terrain.query.stand_off
+    if distances.max() > stand_off + 1.5 * LEEWAY:
+        points = way.points[: np.flatnonzero(distances >= stand_off + LEEWAY / 2)[-1] + 1]
+    elif distances[0] < stand_off:
+        clear = _distances(terrain.window, blockage) >= stand_off + LEEWAY
         if back := terrain.cheapest(np.where(clear, 0, np.inf)):
             points = back.points
     return terrain.route(points, arrives=False)

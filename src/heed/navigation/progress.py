@@ -23,16 +23,17 @@ class Progress:
         self.still = 0.0
         """s since the robot last moved."""
         self._stepped = self._budged = pose
-        self._steps: Counter[tuple[float, float]] = Counter()
+        self._steps: Counter[tuple[float, float, bool]] = Counter()
 
-    def update(self, pose: Pose, seconds: float) -> None:
+    def update(self, pose: Pose, seconds: float, *, onward: bool) -> None:
+        """`onward` is False on the way to a spot to wait at, where each square counts only once."""
         self.idle += seconds
         self.still += seconds
         turned = abs(wrap(pose.yaw - self._budged.yaw))
         if pose.distance_to(self._budged.position) > BUDGE or turned > SWIVEL:
             self._budged, self.still = pose, 0.0
         if pose.distance_to(self._stepped.position) > STRIDE:
-            self._stepped, tile = pose, (pose.x // TILE, pose.y // TILE)
+            self._stepped, tile = pose, (pose.x // TILE, pose.y // TILE, onward)
             self._steps[tile] += 1
-            if self._steps[tile] <= STEPS_PER_TILE:
+            if self._steps[tile] <= (STEPS_PER_TILE if onward else 1):
                 self.idle = 0.0

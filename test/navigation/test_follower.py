@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from heed.geometry import Pose, Velocity
+from heed.navigation.follower import Follower
+from heed.navigation.progress import Progress
+from heed.navigation.route import Route, resampled
+from heed.robot import load_robot
+
+ROBOT = load_robot("waffle")
+NOTHING = np.empty((0, 2))
+
+
+def drive(corners, obstacles=NOTHING, seconds=20):
+    """Return the poses and speeds of a robot that obeys at once."""
+    points = resampled(np.array(corners, float))
+    route = Route(points, np.ones(len(points)), arrives=True)
+    follower, pose, log = Follower(ROBOT, berth=0.12, margin=0.02), Pose(), []
+    for _ in range(20 * seconds):
+        route.advance(pose.position)
+        command = follower.follow(route, pose, pose.inverse().apply(obstacles))
+        pose = pose.advanced(command, 0.05)
+        log.append((*pose, command.forward))
+    return np.array(log)
+
+
+def test_top_speed_is_kept_through_a_bend_and_the_robot_stops_at_the_end():
+    log = drive([(0, 0), (1, 0), (2, 1)])
+    assert log[:160, 3].min() == ROBOT.max_forward
+    assert log[-1] == pytest.approx([2, 1, np.pi / 4, 0], abs=0.04)
+
+
+def test_the_robot_turns_in_place_for_a_route_behind_it():
+    assert drive([(0, 0), (-2, 0.1)])[:10, 3].max() == 0
+
+
+def test_a_door_is_passed_by_the_lidar_when_the_route_misses_it():
+    jambs = np.array([(1, y) for y in np.arange(-1, 1, 0.01) if abs(y - 0.08) > 0.275])
+    log = drive([(0, 0), (2, 0)], jambs)
+    assert log[-1, 0] > 1.95
+    assert np.linalg.norm(log[:, None, :2] - jambs, axis=2).min() > ROBOT.radius + 0.02
+
+
+def test_driving_in_circles_is_no_progress_but_driving_on_is():
+    def idle(turn):
+        pose, progress = Pose(), Progress(Pose())
+        for _ in range(2000):
+            pose = pose.advanced(Velocity(0.25, turn), 0.1)
+            progress.update(pose, 0.1, onward=True)
+        return progress.idle
+
+    assert idle(0.0) < 2
+    assert idle(0.5) > 60

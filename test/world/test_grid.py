@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from floors import floor, simulate, two_rooms
+from heed.errors import InputError
+from heed.geometry import Pose, Velocity
+from heed.perception.percepts import Percepts, Sweep
+from heed.world.seeding import seeded
+
+BEAMS = np.radians(np.arange(360) + 0.5)
+RING = np.column_stack((np.cos(BEAMS), np.sin(BEAMS)))
+NOTHING = np.empty((0, 2))
+HERE = Pose(1.5, 1.5)
+
+
+@pytest.fixture
+def world(tmp_path):
+    def world(plan=None, **keys):
+        return simulate(
+            tmp_path, plan or two_rooms(), [1, 1, 0], [5, 0.5], **keys
+        ).agent.pilot.world
+
+    return world
+
+
+def show(world, hits=NOTHING, misses=NOTHING, *, pose=HERE, times=1, velocity=Velocity()):  # noqa: B008
+    for _ in range(times):
+        now, sweep = world.now + 0.1, Sweep(pose, (0, 0), hits, misses)
+        world.update(now, Percepts(now, pose, pose, velocity, sweep))
+
+
+def state(world, point):
+    cell = world.grid.cell(point)
+    return (
+        "occupied" if world.grid.occupied[cell] else "free" if world.grid.free[cell] else "unknown"
+    )
+
+
+def test_a_sweep_frees_what_it_crosses_and_says_nothing_of_what_lies_behind(world):
+    world = world(knows_map=False)
+    show(world, 1.02 * RING)
+    assert [state(world, (x, 1.51)) for x in (2, 2.52, 3)] == ["free", "occupied", "unknown"]
+    assert world.grid.sees((1.5, 1.5), (2.52, 1.5))
+    assert not world.grid.sees((1.5, 1.5), (3, 1.5))
+
+
+def test_an_obstacle_that_goes_is_cleared_but_a_wall_of_the_map_stays(world):
+    world = world()
+    show(world, 0.52 * RING, times=9)
+    assert state(world, (2.02, 1.51)) == "occupied"
+    show(world, misses=3 * RING, times=6)
+    assert (state(world, (2.02, 1.51)), state(world, (3, 0.5))) == ("free", "occupied")
+
+
+def test_an_obstacle_out_of_sight_can_be_forgotten_by_its_age(world):
+    world = world()
+    show(world, 0.52 * RING, times=9)
+    world.grid.forget_older(world.now - 1)
+    assert state(world, (2.02, 1.51)) == "occupied"
+    world.grid.forget_older(world.now + 1)
+    assert state(world, (2.02, 1.51)) == "free"
+
+
+def test_a_wall_seen_from_a_slightly_wrong_pose_does_not_thicken(world):
+    world = world()
+    show(world, np.array([(1.39, y) for y in np.arange(-1, -0.5, 0.01)]), times=9)
+    assert world.grid.changes == 0
+
+
+def test_the_grid_grows_and_keeps_what_it_knew(world):
+    world = world(knows_map=False)
+    show(world, 1.02 * RING)
+    show(world, 1.02 * RING, pose=Pose(-30, -20))
+    assert state(world, (2.52, 1.51)) == state(world, (-28.98, -19.99)) == "occupied"
+
+
+def test_a_pose_that_is_absurdly_far_away_does_not_grow_the_grid(world):
+    world = world()
+    show(world, RING, pose=Pose(1e5, 1e5))
+    assert world.grid.free.shape == (60, 120)
+
+
+@pytest.mark.parametrize("resolution", [0.02, 0.03, 0.05, 0.1])
+def test_the_thinnest_wall_survives_any_resolution(resolution):
+    seed = seeded(floor(6, 3, [(3, 0, 3 + resolution, 3)], resolution=resolution), None)
+    assert seed.walls[:, seed.cell((3.01, 0))[1]].all()
+    assert seed.free[seed.cell((2.92, 1))]
+    assert seed.free[seed.cell((3.12, 1))]
+
+
+def test_a_mask_with_another_origin_and_resolution_lands_where_it_says():
+    mask = replace(floor(2, 2, [(0, 0, 1, 1)], rim=False, resolution=0.1), origin=(-0.5, 1.0))
+    seed = seeded(floor(6, 3), mask)
+    assert seed.keepout.sum() == 400
+    assert seed.keepout[seed.cell((0.45, 1.95))]
+    assert not seed.keepout[seed.cell((0.55, 1.95))]
+
+
+def test_a_map_too_large_for_the_grid_is_refused():
+    with pytest.raises(InputError, match="the map spans 500 m by 500 m"):
+        seeded(floor(500, 500, resolution=5), None)
+
+
+def test_the_path_length_goes_round_walls_and_is_infinite_past_a_sealed_one(world):
+    for door, expected in ((0.8, pytest.approx(2.2, abs=0.3)), (0, np.inf)):
+        seen = world(two_rooms(door))
+        show(seen, pose=Pose(2.5, 0.5))
+        assert seen.path_length((3.5, 0.5)) == expected
+
+
+def test_being_at_a_place_has_hysteresis(world):
+    world, at = world(), []
+    for distance in (0.3, 0.16, 0.1, 0.16, 0.3):
+        show(world, pose=Pose(5 - distance, 0.5), velocity=Velocity(0.1, 0))
+        at.append("there" in world.places.at)
+    assert at == [False, False, True, True, False]
