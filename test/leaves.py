@@ -64,3 +64,32 @@ class NotANumber(heed.Behaviour):
 def subtree():
     children = [Act("first", ticks=2), Propose("second", forward=0.3)]
     return py_trees.composites.Sequence("subtree", memory=True, children=children)
+
+
+class Clumsy(Act):
+    def update(self):
+        raise RuntimeError("boom")
+
+    def terminate(self, new_status):
+        super().terminate(new_status)
+        raise RuntimeError("boom again")
+
+    def shutdown(self):
+        self.world.append(("shutdown", self.name))
+
+
+def clumsy_tree():
+    policy = py_trees.common.ParallelPolicy.SuccessOnAll()
+    return py_trees.composites.Parallel(
+        "both", policy, [Act("motor"), Clumsy("clumsy"), Act("idle")]
+    )
+
+
+class Balk(heed.Behaviour):
+    def update(self):
+        self.propose(forward=0.2)
+        return Status.FAILURE
+
+
+def balking_tree():
+    return py_trees.composites.Selector("either", memory=False, children=[Balk(), Act("other")])

@@ -15,6 +15,8 @@ schemas:
   nan: {behaviour: leaves.NotANumber, claims: [forward, turn]}
   stray: {behaviour: leaves.Propose, params: {forward: 0.2}, claims: [turn]}
   tree: {behaviour: leaves.subtree, claims: [forward]}
+  clumsy: {behaviour: leaves.clumsy_tree, claims: [forward]}
+  balking: {behaviour: leaves.balking_tree, claims: [forward]}
   nav: {velocity: cmd_vel_nav, claims: [forward, turn]}
 """
 
@@ -117,7 +119,7 @@ def test_a_py_trees_subtree_is_a_leaf(rig):
     robot.start("push", 5)
     robot.run(2)
     assert robot.names("tick").count("second") == 2
-    assert robot.names("stop")[-1] == "second"
+    assert robot.names("stop").count("second") == 1
 
 
 def test_a_velocity_topic_contends_only_while_it_speaks(rig):
@@ -128,3 +130,18 @@ def test_a_velocity_topic_contends_only_while_it_speaks(rig):
     heard = {"cmd_vel_nav.forward": 0.2, "cmd_vel_nav.turn": -1, "cmd_vel_nav.live": 1}
     assert robot.run(0.45, heard).values == {"forward": 0.2, "turn": -1}
     assert robot.run(0.2).values == {"forward": 0, "turn": 1}
+
+
+def test_every_part_of_a_subtree_that_started_is_stopped_whatever_raises(rig):
+    robot = rig(WHEELS)
+    task = robot.start("clumsy")
+    robot.step()
+    assert task.reason == "RuntimeError: boom"
+    assert robot.names("stop") == robot.names("start") == ["motor", "clumsy"]
+    assert robot.names("shutdown") == ["clumsy"]
+
+
+def test_the_proposal_of_a_part_that_failed_is_dropped(rig):
+    robot = rig(WHEELS)
+    robot.start("balking")
+    assert robot.step().values["forward"] == 0

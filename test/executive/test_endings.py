@@ -14,11 +14,15 @@ schemas:
   persist(times): {sequence: [{task: locked(times), retries: 2}, job(a)]}
   excuse: {sequence: [{task: locked(9), retries: 1, else: job(sorry)}, job(a)]}
   hopeless: {sequence: [{task: locked(9), else: locked(8)}, job(a)]}
-  shrug: {sequence: [{task: locked(9), else: skip}, job(a)]}
+  shrug: {sequence: [{task: locked(9), else: Skip}, job(a)]}
   bake(dish): {steps: [wait], fails_when: hot > 200, reason: the $dish is burnt, timeout: 5}
   stuck: {goal: button, steps: [{task: job(a), when: go}]}
   vain: {goal: button, sequence: [job(a)]}
   greet: {goal: button, steps: [{task: job(hello), when: go}]}
+  linger: {sequence: [{task: wait, for: 5}]}
+  linger_too: {sequence: [{task: wait, for: 5}]}
+  choosy: {behaviour: leaves.Propose, goal: button, when: go}
+  patient: {goal: hot, steps: [{task: stuck, timeout: 90}]}
   restart: {steps: [warm, stand_by]}
   warm: {goal: button, sequence: [job(a), act(b)]}
 """
@@ -164,3 +168,41 @@ def test_a_stopped_task_leaves_no_progress_in_a_node_that_another_will_use(robot
     robot.executive.stop(first)
     robot.run(1, {"go": 1})
     assert robot.names("end") == ["job(a)", "job(a)", "job(b)", "job(c)"]
+
+
+def test_stopping_one_task_keeps_the_progress_of_a_paused_one_that_shares_its_node(robot):
+    first = robot.start("round(a, b)")
+    robot.run(0.2)
+    robot.executive.pause(first)
+    robot.executive.stop(robot.start("round(a, b)"))
+    robot.executive.resume()
+    robot.run(1)
+    assert robot.names("end") == ["job(a)", "job(b)"]
+
+
+@pytest.mark.parametrize(("name", "status"), [("linger", "done"), ("bake(pie)", "failed")])
+def test_tasks_that_share_a_node_each_have_their_own_time(robot, name, status):
+    first = robot.start(name)
+    robot.run(4)
+    second = robot.start("linger_too" if name == "linger" else name)
+    robot.run(1.5)
+    assert (first.status, second.status) == (status, "running")
+    robot.run(4)
+    assert second.status == status
+
+
+def test_a_schemas_own_condition_hides_neither_its_goal_nor_a_stall(robot):
+    task = robot.start("choosy")
+    robot.step({"button": 1})
+    assert task.status == "done"
+    task = robot.start("choosy")
+    robot.run(61, {"button": 0})
+    assert task.status == "failed"
+
+
+def test_a_goal_waits_for_a_step_that_has_a_timeout(robot):
+    task = robot.start("patient")
+    robot.run(89)
+    assert task.status == "running"
+    robot.run(2)
+    assert task.reason == "stuck: timed out after 90 s"

@@ -60,6 +60,38 @@ def test_the_executive_is_a_leaf_of_a_py_trees_tree(cruise):
     assert (sent[-1], tree.status) == (0.0, Status.SUCCESS)
 
 
+def test_modules_of_one_name_beside_two_task_files_stay_apart(cruise, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    (other / "cruise.yaml").write_text(CRUISE)
+    (other / "cruising.py").write_text((tmp_path / "cruising.py").read_text().replace("0.1", "-1"))
+    executives = [heed.Executive.load(folder / "cruise.yaml") for folder in (tmp_path, other)]
+    for executive in executives:
+        executive.start("cruise")
+    assert [executive.step(0).values["forward"] for executive in executives] == [0.1, -1]
+
+
+@pytest.mark.parametrize("delay", [0, 3])
+@pytest.mark.parametrize("interruption", ["rival", "pause"])
+def test_an_effect_that_succeeds_as_it_is_interrupted_is_not_done_again(rig, interruption, delay):
+    robot = rig("schemas: {greet: {sequence: [say(a)]}}")
+    task = robot.start("greet")
+    (request,) = robot.step().requests
+    robot.start("say(b)", 5) if interruption == "rival" else robot.executive.pause()
+    for _ in range(delay):
+        robot.step()
+    robot.step(outcomes=[Outcome(request.id, True)])
+    assert task.status == "done"
+
+
+def test_quotes_do_not_change_a_signal(rig):
+    robot = rig(
+        "{signals: [door(room)], schemas: {enter(room): {steps: [wait], goal: door(room)}}}"
+    )
+    task = robot.start('enter("lab")')
+    robot.step({"door(lab)": 1})
+    assert task.status == "done"
+
+
 def test_stopping_a_task_zeroes_the_wheels_and_leaves_nothing_running(rig):
     robot = rig()
     task = robot.start("drive( a )")

@@ -21,7 +21,7 @@ HISTORY = 100
 
 class Agenda:
     def __init__(
-        self, library: Library, memory: WorkingMemory, abandon: Callable[[Edge], None]
+        self, library: Library, memory: WorkingMemory, abandon: Callable[[Edge], object]
     ) -> None:
         self.ended: list[Task] = []
         """Since the caller last emptied it."""
@@ -46,12 +46,9 @@ class Agenda:
         others = self._asked_for() if mode != "alongside" else []
         task = Task(next(self._ids), str(call), _checked(weight))
         task.queued = mode == "queue" and bool(others)
-        if mode == "replace":
-            # Refused before anything is stopped; added after, so as to inherit no progress.
-            self._memory.expand(call, origin)
-            for other in others:
-                self.end(other, "stopped", f"replaced by {call}")
         self._memory.add(task, call, origin)
+        for other in others if mode == "replace" else ():
+            self.end(other, "stopped", f"replaced by {call}")
         return task
 
     def find(self, which: Task | str | None) -> list[Task]:
@@ -73,6 +70,9 @@ class Agenda:
 
     def hold(self, task: Task, *, paused: bool) -> None:
         task.paused, self.changed = paused, True
+
+    def hold_all(self, *, paused: bool) -> None:
+        self._memory.root.paused, self.changed = paused, True
 
     def end(self, task: Task, status: TaskStatus, reason: str = "") -> None:
         task.status, task.reason = status, reason

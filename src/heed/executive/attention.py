@@ -49,6 +49,7 @@ class Attention:
     def settle(self, seconds: float) -> Activity:
         """Let time pass, end all that has ended, and stop the leaves that are not released."""
         network, before = self.network, self.activity
+        self.conclude()
         self.agenda.pass_time(seconds)
         self.endings.pass_time(before, seconds)
         self._unwatched += seconds
@@ -60,9 +61,9 @@ class Attention:
                 # Children first, so that the reason names the node that is really stuck.
                 nodes = reversed(self.network.nodes)
                 fail_stalled(nodes, self.activity, unwatched, self.endings, self._settings)
-            if self.network.extra and not self._memory.root.spent:
+            if self.network.extra and not self._memory.root.paused:
                 self.agenda.serve_duties(self.activity.truth[self.network.extra].tolist())
-            if not (self._memory.reshaped or self.endings.changed):
+            if not (self._memory.reshaped or self.network.stale):
                 break
             self._pass(read=False)
 
@@ -76,7 +77,7 @@ class Attention:
         return self.activity
 
     def conclude(self) -> None:
-        """Pass on the results of the leaves that ended as they were ticked."""
+        """Pass on the results of the leaves that have ended."""
         for node, failure in self._leaves.ended:
             if not self.activity.released[node.index]:
                 continue
@@ -85,19 +86,23 @@ class Attention:
             else:
                 self.endings.fail(node, failure, self.activity)
         self._leaves.ended.clear()
+        while self._leaves.achieved:
+            self.endings.succeed(self._leaves.achieved.pop(), self.activity, late=True)
 
     def _pass(self, *, read: bool) -> None:
         if self._memory.reshaped:
             self.clocks.save()
+            self.endings.save()
             self._compile()
             read = True
-        elif self.endings.changed or self.agenda.changed:
+        elif self.network.stale or self.agenda.changed:
             self.network.refresh()
             self.endings.refresh()
-        self.endings.changed = self.agenda.changed = False
+        self.agenda.changed = False
         if read:
             self._board.read()
         self.activity = self.network.run(self._board.values)
+        self.endings.enter(self.activity)
 
     def _compile(self) -> None:
         conditions = self.agenda.conditions
@@ -113,8 +118,7 @@ class Attention:
         self._memory.reshaped = False
 
     def _abandon(self, edge: Edge) -> None:
-        if edge.index >= 0:
-            self.endings.abandon(edge, self.activity)
+        self.endings.abandon(edge, self.activity)
 
     def _end_task(self, task: Task, failure: str | None) -> None:
         if failure is None:

@@ -7,7 +7,6 @@ from itertools import pairwise
 from heed.errors import InputError, Origin, unknown
 from heed.executive.factory import check_leaf
 from heed.executive.library import Entry, Library
-from heed.executive.schemas import SKIP
 from heed.executive.signals import SignalBoard
 from heed.executive.terms import Call, Condition
 from heed.shipped import CONFIG
@@ -20,9 +19,15 @@ def audit(library: Library, board: SignalBoard, resources: Collection[str]) -> N
     for entry in dict.fromkeys(library.entries.values()):
         for call, origin in _calls(entry):
             library.entry_for(call, origin, where=f"the steps of '{entry.key}'")
-        for signal, origin, part in _signals(entry):
+        for signal, origin, part in (*_own_signals(entry), *_step_signals(entry)):
             if signal.arguments or signal.name not in entry.head.arguments:
                 board.check(signal, origin, where=f"the {part} of '{entry.key}'")
+        if entry.variadic:
+            repeated = entry.head.arguments[-1]
+            for signal, origin, part in _own_signals(entry):
+                if repeated in (signal.name, *signal.arguments):
+                    cause = f"'{repeated}' repeats, so it may stand in steps but not in the {part}"
+                    raise InputError(cause, origin)
         for i, claim in enumerate(entry.schema.claims):
             if claim not in resources:
                 where = f"the claims of '{entry.key}' (declare your own under 'resources:')"
@@ -39,13 +44,13 @@ def _calls(entry: Entry) -> Iterator[tuple[Call, Origin]]:
     schema = entry.schema
     for i, step in enumerate(schema.children):
         yield step.task, entry.origin(schema.children_key, i, "task")
-        if step.fallback and step.fallback != SKIP:
+        if step.fallback and not step.skips:
             yield step.fallback, entry.origin(schema.children_key, i, "else")
     if schema.like:
         yield schema.like, entry.origin("like")
 
 
-def _signals(entry: Entry) -> Iterator[tuple[Call, Origin, str]]:
+def _own_signals(entry: Entry) -> Iterator[tuple[Call, Origin, str]]:
     schema = entry.schema
     for key in ("goal", "when", "fails_when"):
         for signal in _read_by(getattr(schema, key)):
@@ -53,6 +58,10 @@ def _signals(entry: Entry) -> Iterator[tuple[Call, Origin, str]]:
     for key in ("stimuli", "inhibitors"):
         for signal in getattr(schema, key):
             yield signal, entry.origin(key, str(signal)), key
+
+
+def _step_signals(entry: Entry) -> Iterator[tuple[Call, Origin, str]]:
+    schema = entry.schema
     for i, step in enumerate(schema.children):
         for key in ("when", "until"):
             for signal in _read_by(getattr(step, key)):

@@ -25,6 +25,7 @@ class Leaf(py_trees.behaviour.Behaviour):
     context: Context
     world: Any
     """The robot's `heed.world.world.World`; None in an executive that has no robot."""
+    proposal: Mapping[str, float] = {}
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__(name or type(self).__name__)
@@ -41,6 +42,10 @@ class Leaf(py_trees.behaviour.Behaviour):
         """Return a signal's present value, such as that of "nearness(red)"."""
         return self.context.signal(name)
 
+    def propose(self, **values: float) -> None:
+        """Give values, for this tick, to resources that the schema claims."""
+        self.proposal = {**self.proposal, **values} if self.proposal else values
+
     def fail(self, reason: str) -> Status:
         """Return FAILURE from `update`, with the reason that the task will show."""
         self.feedback_message = reason
@@ -54,12 +59,8 @@ class Behaviour(Leaf):
     slower clock. A claimed resource with no proposal in a tick is zero.
     """
 
-    proposal: Mapping[str, float] = {}
     winning = True
     """Whether this tick's proposal will be used. A behaviour that loses makes no progress."""
-
-    def propose(self, **values: float) -> None:
-        self.proposal = values
 
     def tick_alone(self, *, fresh: bool, winning: bool) -> Status:
         """Do what py_trees' `tick` does, without its generator and its logging."""
@@ -90,17 +91,17 @@ class Effect(Leaf):
         super().__init__(name)
         self.kind = kind
         self.arguments = arguments
-        self._request: int | None = None
+        self.request: int | None = None
 
     def update(self) -> Status:
-        if self._request is None:
-            self._request = self.context.effects.request(self.kind, self.arguments)
-        outcome = self.context.effects.outcome(self._request)
+        if self.request is None:
+            self.request = self.context.effects.request(self.kind, self.arguments)
+        outcome = self.context.effects.outcome(self.request)
         if outcome is None:
             return Status.RUNNING
         return Status.SUCCESS if outcome.succeeded else self.fail(outcome.reason)
 
     def terminate(self, new_status: Status) -> None:
-        if self._request is not None:
-            self.context.effects.close(self._request)
-            self._request = None
+        if self.request is not None:
+            self.context.effects.close(self.request)
+            self.request = None

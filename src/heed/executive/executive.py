@@ -88,7 +88,7 @@ class Executive:
 
     @property
     def paused(self) -> bool:
-        return self._memory.root.spent
+        return self._memory.root.paused
 
     def check(self, task: str, origin: Origin | None = None) -> None:
         """Raise the InputError that starting a task would."""
@@ -114,14 +114,14 @@ class Executive:
     def pause(self, task: Task | str | None = None) -> None:
         """Pause a task, or the whole executive. Progress is kept, and timeouts stand still."""
         if task is None:
-            self._memory.root.spent = self._agenda.changed = True
+            self._agenda.hold_all(paused=True)
         for each in self._agenda.find(task) if task else ():
             self._agenda.hold(each, paused=True)
 
     def resume(self, task: Task | str | None = None) -> None:
         """Resume a task, or the executive and all its tasks."""
         if task is None:
-            self._memory.root.spent, self._agenda.changed = False, True
+            self._agenda.hold_all(paused=False)
         for each in self._agenda.find(task):
             self._agenda.hold(each, paused=False)
 
@@ -163,7 +163,7 @@ class Executive:
         leaves.tick_losers(attention.clocks.advance(activity, rates, seconds, holders))
 
         network = attention.network
-        links = Links(network.ends, network.weights, activity.open.copy())
+        links = Links(network.ends, network.weights, activity.open)
         proposals = leaves.proposals.copy()
         attention.conclude()
         ended, self._agenda.ended = tuple(self._agenda.ended), []

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from string import Template
 
 from heed.errors import InputError, Origin
 from heed.executive import schemas
@@ -11,7 +10,7 @@ from heed.executive.factory import make_leaf
 from heed.executive.graph import Edge, Node, Step
 from heed.executive.library import Entry, Library
 from heed.executive.signals import SignalBoard
-from heed.executive.terms import Bindings, Call, Comparison, Condition, both, text_of
+from heed.executive.terms import Bindings, Call, Comparison, Condition, both, with_arguments
 
 MAX_NODES = 50_000
 MAX_EDGES = 200_000
@@ -61,8 +60,7 @@ class Expansion:
             inhibitors=self._inputs(schema.inhibitors, scope, "inhibitors"),
         )
         if node.fails_when:
-            texts = {parameter: text_of(argument) for parameter, argument in scope.bindings.items()}
-            written = Template(schema.reason or "").safe_substitute(texts)
+            written = with_arguments(schema.reason or "", scope.bindings)
             node.reason = written or f"'{node.fails_when}' holds"
         if schema.children:
             for each in rounds:
@@ -73,7 +71,9 @@ class Expansion:
                 self._step(node, schemas.Step.model_construct(task=schema.like), scope, "like")
             )
         else:
-            node.leaf = make_leaf(entry, name, scope.bindings)
+            node.leaf = make_leaf(
+                entry, name, scope.bindings, next(iter(scope.origins.values()), None)
+            )
             node.proposer = node.leaf if isinstance(node.leaf, Behaviour) else None
             if schema.velocity and not schema.action:
                 node.when = both(node.when, Comparison(Call(f"{schema.velocity.topic}.live")))
@@ -84,20 +84,21 @@ class Expansion:
             parent,
             written.weight,
             self._condition(written.until, scope, *keys, "until"),
-            written.timeout,
+            written.duration,
             written.retries,
-            skips=written.fallback == schemas.SKIP,
+            skips=written.skips,
         )
         when = self._condition(written.when, scope, *keys, "when")
-        for key, call in (
-            ("task", written.task),
-            ("else", None if step.skips else written.fallback),
+        for key, call, timeout in (
+            ("task", written.task, written.timeout),
+            ("else", None if step.skips else written.fallback, None),
         ):
             if call:
                 here = scope.entry.origin(*keys, key) if call.arguments else None
                 literals = {word: here for word in call.arguments if word not in scope.bindings}
                 child = self.node(call.bind(scope.bindings), {**scope.origins, **literals})
-                step.edges.append(Edge(step, child, both(when, child.when)))
+                timeout = min(filter(None, (timeout, child.schema.timeout)), default=None)
+                step.edges.append(Edge(step, child, when, timeout))
                 self._edges += 1
         return step
 

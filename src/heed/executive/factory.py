@@ -1,19 +1,21 @@
 """Makes the py_trees behaviour that a concrete schema names."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib.machinery import PathFinder
 from pkgutil import resolve_name
-from string import Template
+from types import ModuleType
 from typing import Any
 
 import py_trees
 
-from heed.errors import InputError, unknown
+from heed.errors import InputError, Origin, unknown
 from heed.executive.library import Entry
-from heed.executive.relays import SELF, VelocityRelay, remote_call
-from heed.executive.terms import Bindings, text_of, value_of
+from heed.executive.relays import RemoteCall, VelocityRelay
+from heed.executive.terms import Bindings, value_of, with_arguments
 
 _signature = cache(inspect.signature)
 
@@ -22,9 +24,7 @@ def check_leaf(entry: Entry) -> None:
     """Refuse a behaviour that cannot be imported, or that does not take its `params`."""
     schema = entry.schema
     bindings = {parameter: parameter for parameter in entry.head.arguments}
-    for key in ("action", "service"):
-        if remote := getattr(schema, key):
-            _filled(remote.model_dump(), bindings, entry, key)
+    _remote(entry, bindings)
     if schema.behaviour is None:
         return
     make = _resolve(entry)
@@ -41,21 +41,14 @@ def check_leaf(entry: Entry) -> None:
         raise InputError(cause, entry.origin("behaviour")) from None
 
 
-def make_leaf(entry: Entry, name: str, bindings: Bindings) -> py_trees.behaviour.Behaviour:
+def make_leaf(
+    entry: Entry, name: str, bindings: Bindings, caller: Origin | None
+) -> py_trees.behaviour.Behaviour:
+    """Return a new leaf. If it refuses its arguments, the blame goes to `caller`."""
     schema = entry.schema
-    if schema.service:
-        service = _filled(schema.service.model_dump(), bindings, entry, "service")
-        return remote_call("service", *service.values(), drives=False)
     topic = schema.velocity.topic if schema.velocity else None
-    if schema.action:
-        action = _filled(schema.action.model_dump(), bindings, entry, "action")
-        call = remote_call("action", *action.values(), drives=topic == SELF)
-        if topic is None or topic == SELF:
-            return call
-        policy = py_trees.common.ParallelPolicy.SuccessOnOne()
-        return py_trees.composites.Parallel(
-            name, policy, [VelocityRelay(topic, schema.claims), call]
-        )
+    if remote := _remote(entry, bindings):
+        return RemoteCall(*remote, topic, schema.claims)
     if topic:
         return VelocityRelay(topic, schema.claims)
     make = _resolve(entry)
@@ -63,12 +56,23 @@ def make_leaf(entry: Entry, name: str, bindings: Bindings) -> py_trees.behaviour
     try:
         leaf = make(**arguments)
     except Exception as error:
-        cause = f"{schema.behaviour} cannot be made for '{name}': {type(error).__name__}: {error}"
-        raise InputError(cause, entry.origin("behaviour")) from error
+        detail = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        cause = f"{schema.behaviour} cannot be made for '{name}': {detail}"
+        raise InputError(cause, caller or entry.origin("behaviour")) from error
     if not isinstance(leaf, py_trees.behaviour.Behaviour):
         cause = f"{schema.behaviour} gave a {type(leaf).__name__}, not a py_trees behaviour"
         raise InputError(cause, entry.origin("behaviour"))
+    if not hasattr(leaf, "children"):
+        cause = f"{schema.behaviour}.__init__ has to call super().__init__()"
+        raise InputError(cause, entry.origin("behaviour"))
     return leaf
+
+
+def _remote(entry: Entry, bindings: Bindings) -> tuple[str, dict[str, Any]] | None:
+    for kind in ("action", "service"):
+        if call := getattr(entry.schema, kind):
+            return kind, _filled(call.model_dump(), bindings, entry, kind)
+    return None
 
 
 def _resolve(entry: Entry) -> Callable[..., Any]:
@@ -83,8 +87,15 @@ def _resolve(entry: Entry) -> Callable[..., Any]:
 
 @cache
 def _imported(path: str, folder: str) -> Callable[..., Any]:
-    """Import a class or function, from the installed packages or else from `folder`."""
-    sys.path.append(folder)
+    """Import a class or function from `folder`, or else from the installed packages."""
+    top = re.split("[.:]", path)[0]
+    beside, loaded = PathFinder.find_spec(top, [folder]), sys.modules.get(top)
+    if beside and beside.origin and loaded and beside.origin != getattr(loaded, "__file__", None):
+        # Another folder's module has taken the name, so this one is loaded under a package.
+        package = ModuleType(f"heed_leaves_{len(sys.modules)}")
+        package.__path__ = [folder]
+        sys.modules[package.__name__], path = package, f"{package.__name__}.{path}"
+    sys.path.insert(0, folder)
     try:
         make: Callable[..., Any] = resolve_name(path)
     finally:
@@ -94,8 +105,15 @@ def _imported(path: str, folder: str) -> Callable[..., Any]:
 
 
 def _arguments(make: Callable[..., Any], entry: Entry, name: str, bindings: Bindings) -> Any:
-    named = {"name": name} if "name" in _signature(make).parameters else {}
-    return named | _filled(entry.schema.params, bindings, entry, "params")
+    """Return the keyword arguments. A parameter that is annotated `str` gets text, even "101"."""
+    parameters = _signature(make).parameters
+    arguments = {"name": name} if "name" in parameters else {}
+    for key, value in entry.schema.params.items():
+        wants_text = key in parameters and parameters[key].annotation in (str, "str")
+        as_text = wants_text and isinstance(value, str)
+        filled = _filled(value, bindings, entry, "params")
+        arguments[key] = with_arguments(value, bindings) if as_text else filled
+    return arguments
 
 
 def _filled(value: Any, bindings: Bindings, entry: Entry, key: str) -> Any:
@@ -107,7 +125,7 @@ def _filled(value: Any, bindings: Bindings, entry: Entry, key: str) -> Any:
     if not isinstance(value, str):
         return value
     if not (value.startswith("$") and value[1:].isidentifier()):
-        return Template(value).safe_substitute({p: text_of(a) for p, a in bindings.items()})
+        return with_arguments(value, bindings)
     if value[1:] not in bindings:
         known = (f"${parameter}" for parameter in bindings)
         raise unknown("parameter", value, known, entry.origin(key), where=f"'{entry.key}'")

@@ -37,11 +37,10 @@ class Node:
 
     turn: int = 0
     """In a sequence, the step whose turn it is."""
-    elapsed: float = 0.0
     idle: float = 0.0
     """For how long it has been wanted while nothing works towards its goal."""
-    begun: bool = False
-    """It, or a node below it, may hold progress."""
+    paused: bool = False
+    """Of the root: no task runs."""
     spent: bool = False
     """All its work has finished, but its goal does not hold yet."""
     phase: float = 1.0
@@ -55,7 +54,8 @@ class Node:
         """Yield the signals that it reads while it is released."""
         yield from (signal for signal, _ in (*self.stimuli, *self.inhibitors))
         conditions = [self.goal, self.fails_when]
-        conditions += [edge.when for edge in self.edges] + [step.until for step in self.steps]
+        conditions += [step.until for step in self.steps]
+        conditions += [when for edge in self.edges for when in (edge.when, edge.child.when)]
         for condition in conditions:
             if condition:
                 yield from condition.signals()
@@ -68,7 +68,7 @@ class Step:
     parent: Node
     weight: float = 1.0
     until: Condition | None = None
-    timeout: float | None = None
+    duration: float | None = None
     retries: int = 0
     skips: bool = False
     task: Task | None = None
@@ -90,5 +90,9 @@ class Step:
 class Edge:
     step: Step
     child: Node
-    when: Condition | None
+    when: Condition | None = None
+    timeout: float | None = None
+    """The step's or the child's schema's, whichever is shorter."""
     index: int = -1
+    entered: bool = False
+    """As last compiled."""

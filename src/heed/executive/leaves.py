@@ -2,6 +2,7 @@
 
 import logging
 import math
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 
@@ -9,7 +10,7 @@ import py_trees
 from py_trees.common import Status
 
 from heed.errors import InputError
-from heed.executive.behaviour import Behaviour, Context, Leaf
+from heed.executive.behaviour import Context, Effect, Leaf
 from heed.executive.effects import Outcome
 from heed.executive.graph import Node
 
@@ -23,10 +24,12 @@ class Leaves:
         self.proposals: dict[str, Mapping[str, float]] = {}
         self.ended: list[tuple[Node, str | None]] = []
         """The leaves that have ended, each with the reason if it failed. The caller empties it."""
+        self.achieved: list[Node] = []
+        """Those whose effect succeeded although they were stopped. The caller empties it."""
         self._context = context
         self._world = world
         self._cancel_timeout = cancel_timeout
-        self._cancelling: dict[int, tuple[tuple[str, ...], float]] = {}
+        self._cancelling: dict[int, tuple[Node, float]] = {}
 
     def set_up(self, node: Node) -> None:
         assert node.leaf is not None
@@ -66,23 +69,39 @@ class Leaves:
         """Stop those of the leaves that are running."""
         for node in nodes:
             if node in self.running:
-                self._stop(node)
+                del self.running[node]
+                self.proposals.pop(node.name, None)
+                if node.proposer is not None:
+                    _stop_part(node.proposer)
+                else:
+                    self._stop_acting(node)
+
+    def shut_down(self, node: Node) -> None:
+        """Stop a node's leaf for good."""
+        self.halt(node)
+        for part in node.leaf.iterate() if node.leaf else ():
+            try:
+                part.shutdown()
+            except Exception:
+                _log.exception("%s failed to shut down", part.name)
 
     def hear(self, outcomes: Sequence[Outcome], seconds: float) -> None:
         """Take in outcomes, and let time pass for the cancels that are not confirmed yet."""
         self._context.effects.receive(outcomes)
         if self._cancelling:
-            confirmed = {outcome.id for outcome in outcomes}
+            for outcome in outcomes:
+                node, _ = self._cancelling.pop(outcome.id, (None, 0.0))
+                if node and outcome.succeeded and isinstance(node.leaf, Effect):
+                    self.achieved.append(node)
+            waiting = self._cancelling.items()
             self._cancelling = {
-                request: (claims, left - seconds)
-                for request, (claims, left) in self._cancelling.items()
-                if request not in confirmed and left > seconds
+                i: (n, left - seconds) for i, (n, left) in waiting if left > seconds
             }
 
     def may_start(self, node: Node) -> bool:
         """Return whether the last holders of a node's claims have all let go."""
         return not self._cancelling or not any(
-            claim in node.schema.claims for held, _ in self._cancelling.values() for claim in held
+            set(old.schema.claims) & set(node.schema.claims) for old, _ in self._cancelling.values()
         )
 
     def _tick(self, node: Node, *, winning: bool) -> Mapping[str, float]:
@@ -110,20 +129,21 @@ class Leaves:
         self.ended.append((node, _reason(leaf)))
         return _NOTHING
 
-    def _stop(self, node: Node) -> None:
+    def _stop_acting(self, node: Node) -> None:
         """Whatever a leaf cancels as it stops keeps its claims from others for a time."""
         assert node.leaf is not None
-        del self.running[node]
-        self.proposals.pop(node.name, None)
-        cancels = self._context.effects.cancels
-        earlier = len(cancels)
-        try:
-            node.leaf.stop(Status.INVALID)
-        except Exception:
-            _log.exception("%s failed to stop", node.name)
-            node.leaf.status = Status.INVALID
-        for request in cancels[earlier:]:
-            self._cancelling[request] = node.schema.claims, self._cancel_timeout
+        leaf, effects = node.leaf, self._context.effects
+        if isinstance(leaf, Effect) and leaf.request is not None:
+            outcome = effects.outcome(leaf.request)
+            self.achieved += [node] if outcome and outcome.succeeded else []
+        earlier = len(effects.cancels)
+        # Children first, each by itself, so that one that raises does not leave another running.
+        for part in leaf.iterate():
+            if part is not leaf and part.status is Status.RUNNING:
+                _stop_part(part)
+        _stop_part(leaf)
+        for request in effects.cancels[earlier:]:
+            self._cancelling[request] = node, self._cancel_timeout
 
     def _refuse(self, node: Node, reason: str) -> Mapping[str, float]:
         self.halt(node)
@@ -132,13 +152,28 @@ class Leaves:
 
 
 def _tick_tree(root: py_trees.behaviour.Behaviour) -> tuple[Status, Mapping[str, float]]:
-    """Tick an acting leaf, and gather the proposals of any `Behaviour` that runs inside it."""
+    """Tick an acting leaf, and gather the proposals of any `Leaf` that runs inside it."""
     proposal: dict[str, float] = {}
-    for part in root.tick():
-        if isinstance(part, Behaviour):
-            proposal.update(part.proposal)
-            part.proposal = _NOTHING
+    try:
+        for part in root.tick():
+            if isinstance(part, Leaf):
+                proposal.update(part.proposal if part.status is not Status.FAILURE else {})
+                part.proposal = _NOTHING
+    except Exception as error:
+        # py_trees has not yet marked the part that raised as running, and so would not stop it.
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            if isinstance(raiser := frame.f_locals.get("self"), py_trees.behaviour.Behaviour):
+                raiser.status = Status.RUNNING
+        raise
     return root.status, proposal
+
+
+def _stop_part(part: py_trees.behaviour.Behaviour) -> None:
+    try:
+        part.stop(Status.INVALID)
+    except Exception:
+        _log.exception("%s failed to stop", part.name)
+        part.status = Status.INVALID
 
 
 def _reason(root: py_trees.behaviour.Behaviour) -> str:

@@ -41,7 +41,7 @@ class WorkingMemory:
             if each.leaf is not None:
                 self._leaves.set_up(each)
         step = self.steps[task] = Step(self.root, task.weight, task=task)
-        step.edges.append(Edge(step, node, node.when))
+        step.edges.append(Edge(step, node, timeout=node.schema.timeout))
         self.root.steps.append(step)
         for edge in (*step.edges, *(edge for each in added.values() for edge in each.edges)):
             edge.child.incoming[edge] = None
@@ -59,7 +59,7 @@ class WorkingMemory:
         node = edge.child
         del node.incoming[edge]
         if not node.incoming:
-            self._leaves.halt(node)
+            self._leaves.shut_down(node)
             del self.nodes[node.name]
             for below in node.edges:
                 self._unlink(below)

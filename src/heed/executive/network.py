@@ -46,6 +46,7 @@ class Network:
         self.when = indices(circuit.add(edge.when) for edge in self.edges)
         self.until = indices(circuit.add(edge.step.until, absent=FALSE) for edge in self.edges)
         self.goal = indices(circuit.add(node.goal, absent=FALSE) for node in self.nodes)
+        self.ready = indices(circuit.add(node.when) for node in self.nodes)
         self.fails = indices(circuit.add(node.fails_when, absent=FALSE) for node in self.nodes)
         self.extra = [circuit.add(condition, absent=FALSE) for condition in extra]
         self._circuit = circuit.build()
@@ -60,6 +61,7 @@ class Network:
 
     def refresh(self) -> None:
         """Take up what has changed in the nodes and steps, short of the graph's shape."""
+        self.stale = False
         self.weights = np.array([edge.step.weight for edge in self.edges])
         self.enabled = np.fromiter(map(_is_enabled, self.edges), bool)
         self.unspent = np.fromiter((not node.spent for node in self.nodes), bool)
@@ -69,7 +71,8 @@ class Network:
         met = truth[self.goal]
         gates = truth[self.when] & self.enabled
         inputs = np.minimum(np.maximum(signals[self.input_slots], 0.0), 1.0) * self.input_weights
-        activation = activate(self.wiring, self.weights * gates, inputs, self.unspent & ~met)
+        undone = self.unspent & truth[self.ready] & ~met
+        activation = activate(self.wiring, self.weights * gates, inputs, undone)
         released = activation > 0
         return Activity(truth, met, gates & released[self.parent], released, activation)
 
@@ -80,7 +83,7 @@ def _is_enabled(edge: Edge) -> bool:
     if step.closed or edge is not step.current:
         return False
     if step.task:
-        return not (step.task.paused or step.task.queued)
+        return not (parent.paused or step.task.paused or step.task.queued)
     return not parent.schema.sequence or parent.steps[parent.turn] is step
 
 

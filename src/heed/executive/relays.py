@@ -1,5 +1,6 @@
 """Leaves that stand for something outside Heed: a velocity topic, an action or a service."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from py_trees.common import Status
@@ -24,13 +25,30 @@ class VelocityRelay(Behaviour):
 
     def __init__(self, topic: str, claims: tuple[str, ...]) -> None:
         super().__init__(topic)
-        self._signals = {wheel: f"{topic}.{wheel}" for wheel in WHEELS if wheel in claims}
+        self._signals = _wheel_signals(topic, claims)
 
     def update(self) -> Status:
         self.propose(**{wheel: self.signal(name) for wheel, name in self._signals.items()})
         return Status.RUNNING
 
 
-def remote_call(kind: str, server: str, interface: str, message: Any, *, drives: bool) -> Effect:
-    """Return the leaf that asks the host to call a ROS action or service."""
-    return Effect(kind, server, server=server, interface=interface, message=message, drives=drives)
+class RemoteCall(Effect):
+    """Asks the host to call a ROS action or service, and passes on the velocity that it sends."""
+
+    def __init__(
+        self, kind: str, call: Mapping[str, Any], topic: str | None, claims: tuple[str, ...]
+    ) -> None:
+        server, interface, message = call.values()
+        drives = topic == SELF
+        super().__init__(kind, server=server, interface=interface, message=message, drives=drives)
+        self._signals = _wheel_signals(topic, claims) if topic and not drives else {}
+
+    def update(self) -> Status:
+        status = super().update()
+        if status is Status.RUNNING:
+            self.propose(**{wheel: self.signal(name) for wheel, name in self._signals.items()})
+        return status
+
+
+def _wheel_signals(topic: str, claims: tuple[str, ...]) -> dict[str, str]:
+    return {wheel: f"{topic}.{wheel}" for wheel in WHEELS if wheel in claims}

@@ -14,7 +14,6 @@ from heed.files.model import BadKey, Model, NonNegative, Positive, Several
 
 T = TypeVar("T")
 
-SKIP = Call("skip")
 MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e6
 
 
@@ -52,12 +51,17 @@ class Step(Model):
     until: OptionalCondition = None
     weight: Weight = 1.0
     timeout: Positive | None = None
+    duration: Positive | None = Field(None, alias="for")
     retries: int = Field(0, ge=0)
     fallback: WrittenCall | None = Field(None, alias="else")
 
     @classmethod
     def shorthand(cls, value: Any) -> Any:
         return {"task": value} if isinstance(value, str) else value
+
+    @property
+    def skips(self) -> bool:
+        return str(self.fallback).lower() == "skip"
 
 
 class Standing(Model):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from heed.errors import InputError, Origin, unknown
 from heed.executive.decision import Table
 from heed.executive.library import Declaration, check_arity
 from heed.executive.schemas import Signal
-from heed.executive.syntax import parse_call
+from heed.executive.syntax import argument_for, parse_call
 from heed.executive.terms import Call, text_of
 from heed.executive.vocabulary import Vocabulary
 
@@ -81,6 +82,8 @@ class SignalBoard:
 
     def slot(self, signal: Call) -> int:
         """Return the index in `values` of a signal that has been checked."""
+        if signal.arguments:  # door(lab) and door("lab") are one signal
+            signal = Call(signal.name, tuple(argument_for(text_of(a)) for a in signal.arguments))
         if signal in self._slots:
             return self._slots[signal]
         slot = self._slots[signal] = len(self._slots)
@@ -114,7 +117,11 @@ class SignalBoard:
             slots = np.fromiter(map(self._fed.__getitem__, signals), np.intp, len(signals))
         except KeyError:
             slots = np.array([self.fed_slot(name) for name in signals])
-        self.values[slots] = np.fromiter(signals.values(), float, len(signals))
+        try:
+            self.values[slots] = np.fromiter(signals.values(), float, len(signals))
+        except (TypeError, ValueError):
+            odd = {name: value for name, value in signals.items() if not isinstance(value, Real)}
+            raise InputError(f"a signal must be a number, got {odd}") from None
         if self._lifetimes:
             for slot in self._lifetimes.keys() & slots.tolist():
                 self._lifetimes[slot].hear(now, self.values[slot])

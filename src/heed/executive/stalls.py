@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from heed.executive.endings import Endings, is_wanted
-from heed.executive.graph import Node
+from heed.executive.endings import Endings
+from heed.executive.graph import Edge, Node
 from heed.executive.network import Activity
 from heed.settings.executive import ExecutiveSettings
 
@@ -23,25 +23,28 @@ def fail_stalled(
 
     def works(node: Node) -> bool:
         if node not in working:
-            below = (works(edge.child) for edge in node.edges if activity.open[edge.index])
+            below = (is_busy(edge) for edge in node.edges if activity.open[edge.index])
             busy = activity.released[node.index] and (node.leaf is not None or any(below))
             working[node] = bool(busy)
         return working[node]
 
-    for node in nodes:
-        if not node.goal or not (node.spent or node.steps):
-            continue
-        if node.spent and not is_wanted(node, activity):
-            endings.reset(node, activity)
-        elif node.spent or (activity.released[node.index] and not works(node)):
-            node.idle += seconds
-            finished = node.spent or all(
-                step.finished and not step.current.when for step in node.steps
-            )
-            if finished and node.idle > settings.settling:
-                endings.fail(node, f"its work is over, but '{node.goal}' does not hold", activity)
-            elif node.idle > settings.patience and not node.schema.timeout:
-                cause = f"'{node.goal}' does not hold, and no step could run for {node.idle:.0f} s"
-                endings.fail(node, cause, activity)
-        else:
+    def is_busy(edge: Edge) -> bool:
+        """A step with a timeout may wait, since it will end by itself."""
+        return works(edge.child) or bool(edge.timeout and not activity.met[edge.child.index])
+
+    for node in (node for node in nodes if node.goal):
+        if activity.met[node.index] or works(node):
             node.idle = 0.0
+            continue
+        asking = [edge for edge in node.incoming if activity.open[edge.index]]
+        if not asking:
+            if node.spent:
+                endings.reset(node, activity)
+            continue
+        node.idle += seconds
+        over = [step.finished and not step.current.when for step in node.steps]
+        if (node.spent or (over and all(over))) and node.idle > settings.settling:
+            endings.fail(node, f"its work is over, but '{node.goal}' does not hold", activity)
+        elif node.idle > settings.patience and not all(edge.timeout for edge in asking):
+            cause = f"'{node.goal}' does not hold, and nothing could run for {node.idle:.0f} s"
+            endings.fail(node, cause, activity)

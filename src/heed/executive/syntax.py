@@ -121,8 +121,8 @@ class _Parser:
         call = self.call()
         if call.arguments:
             return call
-        value = {"true": 1.0, "false": 0.0}.get(call.name.lower(), value_of(call.name))
-        return call if isinstance(value, str) else value
+        value = value_of(call.name)
+        return call if isinstance(value, str) else float(value)
 
     def _argument(self) -> str:
         token = self._ahead[-1]

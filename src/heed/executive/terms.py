@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from string import Template
 from typing import NamedTuple, TypeAlias
 
 from heed.files.parser import plain_value
@@ -19,9 +20,14 @@ def text_of(argument: str) -> str:
 
 
 def value_of(argument: str) -> str | float:
-    """Return an argument as a number if it is written as one, else as text."""
+    """Return an argument as a number or a truth value if it is written as one, else as text."""
     value = plain_value(argument)
-    return float(value) if type(value) in (int, float) else text_of(argument)
+    return value if isinstance(value, int | float) else text_of(argument)
+
+
+def with_arguments(text: str, bindings: Bindings) -> str:
+    """Return a text with each `$parameter` in it replaced by its argument."""
+    return Template(text).safe_substitute({p: text_of(a) for p, a in bindings.items()})
 
 
 class Call(NamedTuple):
@@ -48,7 +54,7 @@ def _bound(operand: Operand, bindings: Bindings) -> Operand:
         return operand
     if operand.name in bindings and not operand.arguments:
         value = value_of(bindings[operand.name])
-        return Call(value) if isinstance(value, str) else value
+        return Call(value) if isinstance(value, str) else float(value)
     return operand.bind(bindings)
 
 
