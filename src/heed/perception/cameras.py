@@ -34,7 +34,7 @@ def is_calibrated(lens: Intrinsics) -> bool:
 
 
 def resized(lens: Intrinsics, width: int, height: int) -> Intrinsics:
-    """Return the same camera for an image that is scaled to a width, and cropped about its middle."""
+    """Return the same camera for an image scaled to a width, and cropped about its middle."""
     scale = width / lens.width
     return Intrinsics(
         width,

@@ -71,7 +71,9 @@ def _mask(hsv: MatLike, colour: Colour) -> MatLike:
         return cv2.inRange(hsv, least, (high / 2, 255.0, 255.0))
 
     low, high = colour.hue
-    return between(low, high) if low <= high else between(low, 360) | between(0, high)
+    if low <= high:
+        return between(low, high)
+    return cv2.bitwise_or(between(low, 360), between(0, high))
 
 
 def _boxes(mask: MatLike) -> list[Rect]:

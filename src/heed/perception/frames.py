@@ -55,7 +55,9 @@ class Frames:
         matrix = np.linalg.solve(
             self._product(up[: up.index(shared)]), self._product(down[: down.index(shared)])
         )
-        return Pose(*matrix[:2, 3].tolist(), math.atan2(matrix[1, 0], matrix[0, 0]))
+        return Pose(
+            float(matrix[0, 3]), float(matrix[1, 3]), math.atan2(matrix[1, 0], matrix[0, 0])
+        )
 
     def _ancestry(self, frame: str) -> list[str]:
         """Return a frame and those above it, up to the root or to where the edges form a loop."""

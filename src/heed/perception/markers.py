@@ -78,7 +78,7 @@ class MarkerReader:
         outlines, markers, _ = self._detector.detectMarkers(grey)
         if not outlines:
             return
-        for corners, marker in zip(outlines, markers.ravel().tolist(), strict=True):
+        for corners, marker in zip(outlines, map(int, markers.ravel()), strict=True):
             if marker in self.detectors:
                 rays = slopes(lens, np.asarray(corners, float))
                 if side := _behind(self.detectors[marker], rays, lens.fy):
