@@ -22,6 +22,8 @@ from heed.scenario import PLACE_RANGE
 from heed.settings import Settings
 from heed.sim.simulation import Simulation
 
+BUILDINGS = tuple(name for name in maps.BUILDINGS if name != "nav2_tb3_sandbox")
+"""The sandbox is 5 m across, and has next to no path that is long enough."""
 ROBOTS = ("waffle_pi", "burger", "turtlebot4", "waffle")
 SHORTEST = 5.0
 """m; the least length of a path."""
@@ -37,11 +39,11 @@ class Case:
 
     @property
     def building(self) -> str:
-        return maps.BUILDINGS[self.seed % len(maps.BUILDINGS)]
+        return BUILDINGS[self.seed % len(BUILDINGS)]
 
     @property
     def robot(self) -> str:
-        return ROBOTS[self.seed % len(ROBOTS)]
+        return ROBOTS[self.seed // len(BUILDINGS) % len(ROBOTS)]
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def run(case: Case) -> Run:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=180)
+    parser.add_argument("--runs", type=int, default=192)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--unknown", action="store_true", help="give the robot no map")
     parser.add_argument("--clutter", action="store_true")
@@ -129,7 +131,7 @@ def main() -> None:
         if one.contacts or not one.arrived:
             print(f"seed {case.seed}, {case.building}, {case.robot}: {one}")
     arrived = {case: one for case, one in runs.items() if one.arrived}
-    for name in maps.BUILDINGS:
+    for name in BUILDINGS:
         if ratios := [one.ratio for case, one in arrived.items() if case.building == name]:
             print(f"{name:18} mean {np.mean(ratios):.3f}, worst {max(ratios):.3f}")
     seconds = sum(one.seconds for one in runs.values())

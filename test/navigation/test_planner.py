@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from floors import floor, two_rooms
 from heed.maps import load_map
 from heed.navigation.lattice import travel_distances
-from heed.navigation.planner import NoWay, Query, plan
+from heed.navigation.planner import NoWay, plan
 from heed.navigation.snapshot import cells_of, clearance_from
+from heed.navigation.terrain import Query
 from heed.world.seeding import seeded
 
 RADIUS, STAND_OFF = 0.22, 0.7

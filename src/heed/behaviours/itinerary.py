@@ -7,8 +7,9 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from heed.geometry import Point
-from heed.navigation.planner import NoWay, Query, plan
+from heed.navigation.planner import NoWay, plan
 from heed.navigation.route import SPACING, Route
+from heed.navigation.terrain import Query
 
 if TYPE_CHECKING:
     from heed.world.world import World

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,10 @@ BACK_OFF, BACK_OFF_SPEED, BACK_OFF_TIME = 0.08, 0.1, 1.5
 FELT_ARC = np.radians(np.arange(-40, 41, 5))
 FELT_GAP = 0.05
 """Where what stopped the robot is marked: at these bearings, so many m beyond the body's rim."""
+FELT_MEMORY = 600.0
+"""s by which a thing below the lidar is remembered longer than one that can be seen again."""
+TIGHT = 0.1
+"""m of free run below which it is what the lidar sees that stops the robot."""
 SECOND_TRY = 8.0
 """s of being blocked after which what was only felt is tried once more: wheels may have slipped."""
 STAND_OFFS, TURN_ABOUT = (0.6, 1.5), 5.0
@@ -45,7 +50,9 @@ class Trip:
         self._stuck_at: Pose | None = None
         self._backing = self._waited = self._refused = 0.0
         self._hindrance = ""
-        self._tried_again = False
+        self._tried_again = self._hemmed_in = False
+        self._marked_gap = math.inf
+        """When a gap that proved too narrow was last marked."""
         world.grid.forget_older(world.now - world.settings.navigation.memory)
 
     @property
@@ -71,16 +78,21 @@ class Trip:
         stand_off = STAND_OFFS[int(self._waited / TURN_ABOUT) % 2]
         self.itinerary.update(self.goal, within, stand_off, driving=seconds > 0 or followed)
         route = self.itinerary.route
+        if route and not route.arrives and world.surroundings.stirred > self._marked_gap:
+            self._marked_gap = math.inf  # one side of that gap may have been a person
+            world.grid.forget_felt(before=world.now)
         self._refused = self._refused + seconds if self.itinerary.refusal else 0.0
         if self._refused > REFUSED:
             self.failure = self.itinerary.refusal
         if route is None or (not route.arrives and route.remaining < 2 * END_RANGE):
             self._wait(seconds)
             return Velocity()
-        command = self._follower.follow(route, world.pose, world.obstacles())
+        obstacles = world.obstacles()
+        command = self._follower.follow(route, world.pose, obstacles)
         touched = command.forward > 0 and not world.hazards.isdisjoint(("bump", "cliff", "stall"))
         if seconds and (touched or progress.still > STUCK):
             self._stuck_at, self._backing = world.pose, 0.0
+            self._hemmed_in = not touched and self._follower.free_run(obstacles) < TIGHT
             return Velocity()
         return command
 
@@ -107,11 +119,21 @@ class Trip:
         if speed and backed < BACK_OFF and not world.hazards:
             self._hindrance = "the wheels do not move the robot"
         else:
-            self._hindrance = "something that the lidar cannot see is in the way"
-            arc = np.column_stack((np.cos(FELT_ARC), np.sin(FELT_ARC)))
-            world.grid.feel(stuck_at.apply(arc * (robot.radius + FELT_GAP)))
-            self.itinerary.drop()
+            self._mark(stuck_at)
         if limited:
             self._hindrance = "the robot is stuck, and has reached its backup limit"
         self._stuck_at, self._progress.still = None, 0.0
         return Velocity()
+
+    def _mark(self, stuck_at: Pose) -> None:
+        """Close the way ahead of where the robot was stuck, so that the next plan goes round."""
+        world = self._world
+        arc = np.column_stack((np.cos(FELT_ARC), np.sin(FELT_ARC)))
+        points = stuck_at.apply(arc * (world.briefing.robot.radius + FELT_GAP))
+        if self._hemmed_in:
+            self._hindrance, self._marked_gap = "the way is too narrow", world.now
+            world.grid.feel(points, world.now)
+        else:
+            self._hindrance = "something that the lidar cannot see is in the way"
+            world.grid.feel(points, world.now + FELT_MEMORY)
+        self.itinerary.drop()

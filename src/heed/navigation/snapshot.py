@@ -63,6 +63,15 @@ class Snapshot:
     def cell(self, point: Point) -> tuple[int, int]:
         return cell_of(point, self.origin)
 
+    def distances(self, point: Point) -> FloatArray:
+        """Return the straight distance from a point to each cell's centre."""
+        y, x = (
+            (np.arange(size, dtype=np.float32) + 0.5) * CELL + float(self.origin[i] - point[i])
+            for size, i in zip(self.free.shape, (1, 0), strict=True)
+        )
+        distances: FloatArray = np.sqrt(y[:, None] ** 2 + x**2)
+        return distances
+
     def around(self, a: Point, b: Point, margin: float) -> Snapshot:
         """Return the box that holds two points with a margin; beyond the edge all is unknown."""
         low = self.cell((min(a[0], b[0]) - margin, min(a[1], b[1]) - margin))

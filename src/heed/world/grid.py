@@ -71,7 +71,8 @@ class Grid:
         self._felt, self._passing = np.zeros_like(seed.free), np.zeros_like(seed.free)
         self._evidence = seed.free * np.int8(PRESUMED)
         self._hit_at = np.zeros(seed.free.shape, np.float32)
-        self._epoch: float | None = None
+        self._epoch = 0.0
+        """The time of the first sweep. Counted from it, a time fits single precision."""
         self._has_unseen = bool(seed.keepout.any())
 
         self._range = min(briefing.robot.lidar.range_max, RANGE)
@@ -118,6 +119,7 @@ class Grid:
 
     def add(self, now: float, outline: Outline, hits: FloatArray) -> None:
         """Take in a sweep: its free space, and its returns in the map, with shape (n, 2)."""
+        self._epoch = self._epoch or now
         window = self._window(outline.centre)
         if window is None:
             return
@@ -127,7 +129,7 @@ class Grid:
         deeper = hits[near] + offsets[near] * (DEEPER / ranges[near, None])
         rows, columns = cells_of(deeper, self.origin)
         new = ~self._explained[rows, columns]
-        cells, age = (rows[new], columns[new]), self._age(now)
+        cells, age = (rows[new], columns[new]), now - self._epoch
         before = self._evidence[cells]
 
         evidence, passing = self._evidence[window], self._passing[window]
@@ -141,22 +143,23 @@ class Grid:
         passing ^= gone
         self._judge(window)
 
-    def feel(self, points: FloatArray) -> None:
-        """Mark neighbouring points of the map at which something unseen stopped the robot."""
+    def feel(self, points: FloatArray, time: float) -> None:
+        """Mark neighbouring points at which the robot was stopped. The marks age from `time`."""
         if window := self._window((points[0, 0], points[0, 1])):
-            self._felt[cells_of(points, self.origin)] = self._has_unseen = True
+            cells = cells_of(points, self.origin)
+            self._felt[cells] = self._has_unseen = True
+            self._hit_at[cells] = time - self._epoch
             self._judge(window)
 
-    def forget_felt(self) -> None:
-        self._felt[:] = False
+    def forget_felt(self, before: float = math.inf) -> None:
+        self._felt &= self._hit_at >= before - self._epoch
         self._judge(np.s_[:, :])
 
     def forget_older(self, time: float) -> None:
-        """Free the map's floor of the obstacles that have not been seen since a time."""
-        if self.mapped and self._epoch is not None:
-            old = self._floor & (self._hit_at < self._age(time))
-            np.minimum(self._evidence, PRESUMED, out=self._evidence, where=old)
-            self._judge(np.s_[:, :])
+        """Forget what was last felt, or last seen on the map's floor, before a time."""
+        old = self._floor & (self._hit_at < time - self._epoch)
+        np.minimum(self._evidence, PRESUMED, out=self._evidence, where=old)
+        self.forget_felt(time)
 
     def forget_seen(self) -> None:
         """Forget every obstacle that the map lacks, since it was placed from a wrong pose."""
@@ -165,12 +168,6 @@ class Grid:
         self.changes += int(np.count_nonzero(self.occupied & ~self._walls))
         self.occupied &= self._walls
         self.forget_felt()
-
-    def _age(self, time: float) -> float:
-        """Return a time that is small enough for single precision."""
-        if self._epoch is None:
-            self._epoch = time
-        return time - self._epoch
 
     def _judge(self, window: Window) -> None:
         evidence = self._evidence[window]

@@ -8,6 +8,7 @@ STANDING, in proportion to the robot's speed. The value jumps up and fades slowl
 on it is not cut short; it fades to nothing when all is still, so it cannot hold the robot for ever.
 """
 
+import math
 from collections import deque
 
 import numpy as np
@@ -33,6 +34,8 @@ INTRUSION, INTRUDERS = 0.12, 4
 class Surroundings:
     def __init__(self, robot: Robot) -> None:
         self.nearness = 0.0
+        self.stirred = -math.inf
+        """When something near was last seen to move."""
         self._robot = robot
         self._points: FloatArray = np.empty((0, 2))
         """In the odometry frame, which does not jump."""
@@ -66,5 +69,6 @@ class Surroundings:
         nearness = STANDING * speed * pressing.max()
         moving = self._outlines[0][1].depth(in_map) > INTRUSION
         if np.count_nonzero(moving) >= INTRUDERS:
+            self.stirred = now
             nearness = max(nearness, MOVING * pressing[moving].max())
         self.nearness = min(max(self.nearness, float(nearness)), 1.0)

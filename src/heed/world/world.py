@@ -125,10 +125,11 @@ class World:
         return Vocabulary([*families, *object_signals(self)], names)
 
     def _jumped(self, percepts: Percepts) -> bool:
-        expected = self.pose.then(self.odometry.inverse().then(percepts.odometry))
-        return self._located and all(
-            pose.distance_to(percepts.pose.position) > JUMP
-            or abs(wrap(pose.yaw - percepts.pose.yaw)) > YAW_JUMP
-            # A pose that stays put while odometry is reset, or runs on, has not jumped.
-            for pose in (expected, self.pose)
-        )
+        def far(pose: Pose) -> bool:
+            turned = abs(wrap(pose.yaw - percepts.pose.yaw))
+            return pose.distance_to(percepts.pose.position) > JUMP or turned > YAW_JUMP
+
+        # A pose that stays put while odometry is reset, or runs on, has not jumped.
+        if not (self._located and far(self.pose)):
+            return False
+        return far(self.pose.then(self.odometry.inverse().then(percepts.odometry)))
