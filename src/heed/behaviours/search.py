@@ -1,186 +1,67 @@
-"""Goes from one viewpoint to the next, until the camera has seen all that it can."""
+"""The two tours: one looks at everything, the other for one object."""
 
-from concurrent.futures import Future
-from itertools import pairwise
 from typing import Any
 
 from py_trees.common import Status
 
-from heed.behaviours.driver import Driver
-from heed.geometry import Point, wrap
-from heed.navigation.snapshot import CELL
-from heed.world.coverage import Survey
-from heed.world.viewpoints import Look, Viewpoint, next_viewpoint
+from heed.behaviours.tour import Tour
 
-NEAR, NEAR_ENOUGH = 0.15, 0.35
-"""m from a viewpoint at which to stop, and at worst."""
-REVIEW = 0.5
-"""s between checks of whether the viewpoint still has anything to show."""
-SPENT = 0.15
-"""A look is dropped when all but this share of what it was to show has been seen on the way."""
-SECOND_THOUGHTS = 3.0
-"""s after finding nothing left to see until that is checked: someone may have stood in a door."""
-MAX_SETBACKS = 4
-"""Viewpoints in a row that cannot be reached before the search fails."""
 MAX_LOSSES = 5
 """Times that an object may turn out not to be where it was seen before the search for it fails."""
+VICINITY = 1.2
+"""m around where an object seemed to be that are searched again at once."""
 
 
-class _Tour(Driver):
-    """Succeeds when nothing is left to see. Every look uses up a try, so that time comes."""
-
-    _survey: Survey
-
-    def _begin(self, survey: Survey) -> None:
-        self._survey = survey
-        self._job: Future[Viewpoint | None] | None = None
-        self._position: Point = (0.0, 0.0)
-        self._looks: list[Look] = []
-        self._shunned: list[Point] = []
-        self._setbacks = 0
-        self._arrived_to_look = False
-        self._views_when_aimed: int | None = None
-        self._exhausted_at: float | None = None
-
-    def initialise(self) -> None:
-        self.world.coverage.surveys.append(self._survey)
-        self._reviewed = self._viewed = self.now
-        self._views = self._survey.views
-        self._looks.clear()
-
-    def terminate(self, new_status: Status) -> None:
-        if self._survey in self.world.coverage.surveys:
-            self.world.coverage.surveys.remove(self._survey)
-        if new_status is not Status.INVALID:
-            self._begin(Survey(self._survey.detectors))
-
-    def update(self) -> Status:
-        world, survey = self.world, self._survey
-        self.propose(forward=0.0, turn=0.0)
-        if survey.views != self._views:
-            self._views, self._viewed = survey.views, self.now
-        if self.now - self._viewed > world.settings.search.camera_timeout:
-            sensor = "camera" if world.briefing.robot.camera else "lidar"
-            return self.fail(f"the {sensor} has shown nothing for {self.now - self._viewed:.0f} s")
-        if self._looks and self.now - self._reviewed >= REVIEW:
-            self._review()
-        if not self._looks and self._choose():
-            return Status.SUCCESS
-        return self._visit() if self._looks else Status.RUNNING
-
-    def _review(self) -> None:
-        self._reviewed = self.now
-        least = self.world.settings.search.min_area / CELL**2 / 2
-        kept = [
-            look
-            for look in self._looks
-            if self._survey.count(look.targets, self.world.grid)
-            >= min(max(least, SPENT * len(look.targets)), len(look.targets))
-        ]
-        if kept[:1] != self._looks[:1]:
-            self._views_when_aimed = None
-        self._looks = kept
-
-    def _choose(self) -> bool:
-        """Ask for the next viewpoint, or take it up. Return whether there is none for good."""
-        world, survey, exhausted = self.world, self._survey, self._exhausted_at
-        if self._job is None:
-            # A loser keeps no more than one viewpoint in SECOND_THOUGHTS, since each is a job.
-            since = self._reviewed if exhausted is None else exhausted
-            rested = self.now - since >= SECOND_THOUGHTS or (self.winning and exhausted is None)
-            if survey.eye is None or not world.sighted or not rested:
-                return False
-            self._job = world.jobs.submit(
-                next_viewpoint,
-                world.grid.snapshot(),
-                survey.tries(world.grid) > 0,
-                world.pose,
-                survey.eye,
-                world.briefing.robot,
-                tuple(self._shunned),
-                world.settings.search.min_area,
-            )
-        if not self._job.done():
-            return False
-        viewpoint, self._job = self._job.result(), None
-        if viewpoint is None:
-            self._exhausted_at = self.now
-            return exhausted is not None
-        self._position, self._looks = viewpoint.position, list(viewpoint.looks)
-        self._exhausted_at, self._views_when_aimed, self._arrived_to_look = None, None, False
-        self._reviewed, survey.unseen = self.now, viewpoint.unseen
-        return False
-
-    def _visit(self) -> Status:
-        world = self.world
-        if world.pose.distance_to(self._position) > 2 * NEAR_ENOUGH:
-            self._arrived_to_look, self._views_when_aimed = False, None
-        if self._arrived_to_look:
-            return self._look()
-        status = self.drive_to(self._position, within=NEAR, at_worst=NEAR_ENOUGH)
-        if status is Status.SUCCESS:
-            self._arrived_to_look, self._setbacks = True, 0
-            self._looks = _in_turn(self._looks, world.pose.yaw)
-        elif status is Status.FAILURE:
-            self._shunned.append(self._position)
-            self._looks.clear()
-            self._setbacks += 1
-            if self._setbacks >= MAX_SETBACKS:
-                return status
-        return Status.RUNNING
-
-    def _look(self) -> Status:
-        """Turn to the next look, and wait for an image that was taken after the turn."""
-        survey, look = self._survey, self._looks[0]
-        if self._views_when_aimed is None:
-            status = self.turn_to(look.yaw) if self.world.briefing.robot.camera else Status.SUCCESS
-            if status is not Status.SUCCESS:
-                return status
-            self._views_when_aimed = survey.views
-        elif not self.winning:
-            self._views_when_aimed = None
-        elif survey.views > self._views_when_aimed + 1:
-            survey.tried(self._looks.pop(0).targets, self.world.grid)
-            self._views_when_aimed = None
-        return Status.RUNNING
-
-
-class LookAround(_Tour):
+class LookAround(Tour):
     """Looks everywhere with every detector. A robot with no camera looks with its lidar."""
 
     def setup(self, **kwargs: Any) -> None:
         objects = self.world.briefing.objects.values()
-        self._begin(Survey({item.detector for item in objects if item.detector}))
+        self.begin({item.detector for item in objects if item.detector})
 
     def initialise(self) -> None:
         super().initialise()
-        self.world.coverage.exploration = self._survey
+        self.world.coverage.exploration = self.survey
 
     def update(self) -> Status:
-        if self._survey.unseen == 0:
+        if self.survey.unseen == 0:
             return Status.SUCCESS
         status = super().update()
         if status is Status.SUCCESS:
-            self._survey.unseen = 0.0  # for one cycle, so that the steps beside this one can end
+            self.survey.unseen = 0.0  # for one cycle, so that the steps beside this one can end
             return Status.RUNNING
         return status
 
     def terminate(self, new_status: Status) -> None:
-        super().terminate(Status.SUCCESS if self._survey.unseen == 0 else new_status)
+        super().terminate(Status.SUCCESS if self.survey.unseen == 0 else new_status)
         self.world.coverage.exploration = None
 
 
-class Search(_Tour):
-    """Looks for one object. If that is found and then lost, the search begins afresh."""
+class Search(Tour):
+    """Looks for one object.
+
+    If that is found and then lost, it was most likely misjudged, so the search goes on from its
+    vicinity. It may also have been moved, so everywhere is searched once more before giving up.
+    """
 
     def __init__(self, target: str, name: str | None = None) -> None:
         super().__init__(name)
         self.target = target
+        self._had_found = self._outdated = False
+        self._losses = 0
 
     def setup(self, **kwargs: Any) -> None:
-        self._detector = self.world.objects.detector(self.target)
-        self._earlier_losses = self.world.objects.losses[self.target]
-        self._begin(Survey([self._detector] if self._detector else []))
+        detector = self.world.objects.detector(self.target)
+        self.begin([detector] if detector else [])
+
+    def initialise(self) -> None:
+        losses = self.world.objects.losses[self.target]
+        if self._had_found and losses:
+            self.survey.reopen(losses[-1], VICINITY, self.world.grid)
+            self._outdated, self._losses = True, self._losses + 1
+        elif self._had_found:
+            self._restart()
+        super().initialise()
 
     def update(self) -> Status:
         world, target = self.world, self.target
@@ -188,29 +69,26 @@ class Search(_Tour):
             return Status.SUCCESS
         if world.briefing.robot.camera is None:
             return self.fail(f"the robot has no camera to find {target}. Make it 'known: true'.")
-        if self._detector is None:
+        if not self.survey.detectors:
             return self.fail(f"{target} has no colour or marker to be found by")
-        losses = world.objects.losses[target] - self._earlier_losses
-        if losses >= MAX_LOSSES:
-            self._earlier_losses += losses
-            return self.fail(f"{target} was not where it seemed to be, {losses} times over")
+        if self._losses >= MAX_LOSSES:
+            return self.fail(f"{target} was not where it seemed to be, {MAX_LOSSES} times over")
         status = super().update()
-        if status is Status.SUCCESS:
-            moved = "is no longer where it was, and " if losses > 0 else ""
-            return self.fail(f"{target} {moved}was not found anywhere that the robot can see")
-        return status
+        if status is not Status.SUCCESS:
+            return status
+        if self._outdated:
+            self._outdated = False
+            self.begin(self.survey.detectors)
+            return Status.RUNNING
+        moved = "is not where it was, and " if world.objects.losses[target] else ""
+        return self.fail(f"{target} {moved}was not found anywhere that the robot can see")
 
     def terminate(self, new_status: Status) -> None:
-        found = self.world.objects.found(self.target)
-        super().terminate(Status.SUCCESS if found else new_status)
+        self._had_found = self.world.objects.found(self.target)
+        super().terminate(Status.INVALID)
+        if new_status is Status.FAILURE:
+            self._restart()
 
-
-def _in_turn(looks: list[Look], yaw: float) -> list[Look]:
-    """Return the looks in the order of the shorter sweep from a yaw, to the left or the right."""
-
-    def turning(sweep: list[Look]) -> float:
-        return sum(abs(wrap(b - a)) for a, b in pairwise([yaw, *(look.yaw for look in sweep)]))
-
-    ring = sorted(looks, key=lambda look: look.yaw)
-    sweeps = [way[i:] + way[:i] for way in (ring, ring[::-1]) for i in range(len(ring))]
-    return min(sweeps, key=turning)
+    def _restart(self) -> None:
+        self._outdated, self._losses = False, 0
+        self.begin(self.survey.detectors)

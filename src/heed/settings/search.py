@@ -10,7 +10,7 @@ class SearchSettings(Model):
         3.5, ge=0.6, le=20, description="m; floor that was seen from further away is not searched"
     )
     min_area: Positive = Field(
-        0.03, description="m²; less unseen floor than this is not worth going to look at"
+        0.01, description="m²; less unseen floor than this is not worth going to look at"
     )
     camera_timeout: Positive = Field(
         30.0, description="s that a search waits for an image before it fails"

@@ -22,6 +22,8 @@ TRIES = 2
 """Times that the robot goes to look at a cell before it takes the cell to be hidden."""
 RAY_SPACING = 0.025
 """rad between the rays that trace a view's outline."""
+_BESIDE = np.arange(-2, 3)[:, None]
+"""A ray counts only as far as these neighbours go, since a whole object has to show."""
 EDGE = 0.05
 """rad at each side of an image in which an object would be cut off."""
 LIDAR_SHARE = 0.7
@@ -70,6 +72,12 @@ class Survey:
         tries, cells = self.tries(grid), cells_of(points, grid.origin)
         tries[cells] -= tries[cells] > 0
 
+    def reopen(self, centre: Point, radius: float, grid: Grid) -> None:
+        """Owe the cells around a point their looks again."""
+        tries, (row, column), cells = self.tries(grid), grid.cell(centre), round(radius / CELL)
+        rows, columns = (slice(max(at - cells, 0), max(at + cells, 0)) for at in (row, column))
+        tries[rows, columns] = TRIES
+
     def mark(self, pose: Pose, eye: Eye, grid: Grid) -> None:
         """Strike off the cells that lie in a view and behind no wall."""
         import cv2  # slow to import, and checking a file needs none of it
@@ -88,9 +96,7 @@ class Survey:
         clear = grid.free[rows.clip(0, height - 1), columns.clip(0, width - 1)]
         clear[:, -1] = False
         depth = clear.argmin(axis=1)
-        # A lone ray may slip through a diagonal wall, or through a gap too thin to show an object.
-        beside = np.concatenate([depth[:1], depth, depth[-1:]])
-        depth = np.minimum(depth, np.minimum(beside[:-2], beside[2:]))
+        depth = depth[(np.arange(len(depth)) + _BESIDE).clip(0, len(depth) - 1)].min(axis=0)
         near = eye.near / CELL
         far_side = directions * np.maximum(depth, near)[:, None]
         tries = self.tries(grid)

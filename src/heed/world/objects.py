@@ -26,6 +26,8 @@ ABSENT_VIEWS, ABSENT_SECONDS = 4, 1.0
 """An object is gone once it is missing from this many clear views, over this long."""
 PICK_DISTANCES = (PICK_RANGE - 0.07, PICK_RANGE - 0.15, PICK_RANGE - 0.22)
 """m from which to pick, after 0, 1 and 2 misses. The first spares the errors of two positions."""
+GONE_MISSES = 4
+"""Failed picks after which an object that the camera can find is searched for again."""
 LOOKALIKE_MISSES = 2
 """Failed picks after which a thing is taken for another object of the same looks."""
 REACH_HYSTERESIS = 0.04
@@ -41,22 +43,26 @@ class Track:
     error: float
     owner: str | None = None
     delivered: bool = False
-    seen: bool = False
+    seen_from: Point | None = None
+    """Where the camera stood for the best sighting, for as long as that leaves doubt."""
+    sightings: int = 0
     absences: list[float] = field(default_factory=list)
     """When it was missing from a clear view, since it was last seen."""
     misses: Counter[str] = field(default_factory=Counter)
     """Failed picks, by the name that was asked for."""
 
-    def fuse(self, sighting: Sighting) -> None:
+    def fuse(self, sighting: Sighting, camera: Point) -> None:
         """Move by the Kalman gain k = σ² / (σ² + e²).
 
         Sightings from one spot share their bias, so they never bring σ below e / 2.
         """
+        if self.seen_from is not None and sighting.error <= self.error:
+            self.seen_from = camera
         gain = self.error**2 / (self.error**2 + sighting.error**2)
         (x, y), (seen_x, seen_y) = self.position, sighting.position
         self.position = x + gain * (seen_x - x), y + gain * (seen_y - y)
         self.error = min(self.error, max(self.error * math.sqrt(1 - gain), sighting.error / 2))
-        self.seen = True
+        self.sightings += 1
         self.absences.clear()
 
 
@@ -80,16 +86,21 @@ class Objects:
         self._lookalikes = {name for name, kind in proper.items() if kinds[kind] > 1}
         self._named: dict[str, Track] = {}
         self._in_reach: dict[str, float] = {}
+        self._missed: list[str] = []
         self.held: tuple[str, ...] = ()
         self.positions: dict[str, Point] = {}
         """Where each object lies, if that is known and it is not held."""
-        self.losses: Counter[str] = Counter()
-        """How often each object has turned out not to be where it seemed, since it was picked."""
+        self.losses: dict[str, list[Point]] = {name: [] for name in self._detectors}
+        """Where each object seemed to be and was not, since it was last picked."""
         self._bind()
 
     def detector(self, name: str) -> str | None:
         """Return the detector that sees an object; None if this robot cannot see it."""
         return self._detectors[name]
+
+    def track(self, name: str) -> Track | None:
+        """Return the track that a name stands for at present."""
+        return self._named.get(name)
 
     def found(self, name: str) -> bool:
         return name in self.positions or name in self.held
@@ -121,7 +132,18 @@ class Objects:
         """Allow the gripper's whole range, since the robot can get no nearer."""
         self._in_reach[name] = PICK_RANGE + REACH_HYSTERESIS
 
+    def forget(self, track: Track) -> None:
+        """Note that nothing lies where a track has it."""
+        self._tracks.remove(track)
+        for name, named in self._named.items():
+            if named is track:
+                self.losses[name].append(track.position)
+        self._bind()
+
     def update(self, now: float, percepts: Percepts, grid: Grid) -> None:
+        # A miss counts a cycle late, so that the pick's step is still open to hear of its failure.
+        while self._missed:
+            self._miss(self._missed.pop())
         view = percepts.view
         if view is None:
             return
@@ -129,7 +151,7 @@ class Objects:
         for track in [t for t in self._tracks if t not in seen and self._exposed(t, view, grid)]:
             track.absences.append(now)
             if len(track.absences) >= ABSENT_VIEWS and now - track.absences[0] >= ABSENT_SECONDS:
-                self._forget(track)
+                self.forget(track)
         self._bind()
 
     def note(self, request: Request, succeeded: bool, pose: Pose) -> None:
@@ -138,16 +160,14 @@ class Objects:
         if name not in self._detectors:
             return
         track = self._named.get(name)
-        self._in_reach.pop(name, None)
         if request.kind == "pick" and succeeded and name not in self.held:
+            self._in_reach.pop(name, None)
             self.held += (name,)
-            del self.losses[name]
+            self.losses[name].clear()
             if track is not None:
                 self._tracks.remove(track)
         elif request.kind == "pick" and track is not None:
-            track.misses[name] += 1
-            if track.detector and not track.seen and track.misses[name] >= len(PICK_DISTANCES):
-                self._forget(track)
+            self._missed.append(name)
         elif request.kind == "drop" and succeeded and name in self.held:
             self.held = tuple(other for other in self.held if other != name)
             at_home = pose.distance_to(self._home) <= HOME_RANGE
@@ -155,6 +175,14 @@ class Objects:
                 Track(self._detectors[name], pose.position, DROP_ERROR, name, at_home)
             )
         self._bind()
+
+    def _miss(self, name: str) -> None:
+        self._in_reach.pop(name, None)
+        if track := self._named.get(name):
+            track.misses[name] += 1
+            if track.detector and track.misses[name] >= GONE_MISSES:
+                self.forget(track)
+            self._bind()
 
     def _absorb(self, view: View) -> list[Track]:
         """Give each sighting to the nearest track that it fits, or to a new one; return those."""
@@ -177,9 +205,11 @@ class Objects:
         for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
             if index not in matched and track not in matched.values():
                 matched[index] = track
-                track.fuse(sightings[index])
+                track.fuse(sightings[index], view.pose.position)
         new = [
-            Track(sighting.detector, sighting.position, sighting.error, seen=True)
+            Track(
+                sighting.detector, sighting.position, sighting.error, seen_from=view.pose.position
+            )
             for index, sighting in enumerate(sightings)
             if index not in matched
         ]
@@ -202,10 +232,6 @@ class Objects:
                 for other in self._tracks
             )
         )
-
-    def _forget(self, track: Track) -> None:
-        self._tracks.remove(track)
-        self.losses.update(name for name, named in self._named.items() if named is track)
 
     def _bind(self) -> None:
         """Decide which track each name stands for."""

@@ -26,15 +26,21 @@ SPACING = 8
 """Cells; one spot is considered in each square of this side, the roomiest."""
 ROOM = 0.06
 """m beside the body that a spot needs."""
+COMFORT, WORTH_A_SQUEEZE = 0.05, 0.2
+"""A way with fewer m than this beside the planner's least is taken last, and only for so many m²."""
 SLACK = 0.25
 """m that are taken off both ends of the camera's range, as the robot stops only near a spot."""
-LOOK_TIME = 4.0
+LOOK_TIME = 8.0
 """s that a stop is taken to cost."""
 FRONTIER_WORTH = 8.0
 """How many cells of floor an unknown cell at the edge of the map is taken to stand for."""
-ASIDE_WORTH = 0.05
+FRONTIER_RANGE = 1.5
+"""m within which the edge of the map counts. To push it back, the lidar has to come near."""
+FRONTIER_DEPTH = 0.3
+"""m of unknown space, beyond the known floor, that a look is expected to open up."""
+ASIDE_WORTH = 0.1
 """The worth of floor from which nothing could be picked. It is looked at last."""
-SHUNNED = 0.6
+SHUNNED = 1.0
 """m around a spot that could not be reached within which no other is tried."""
 ROUGH_RAYS, FINE_RAYS = 72, 360
 """Rays to rank a spot, and to aim the camera from the chosen one."""
@@ -51,6 +57,8 @@ class _Cell(IntEnum):
 
 
 _WORTH = np.array([0, 0, 1, ASIDE_WORTH, FRONTIER_WORTH], np.float32)
+_AREA = np.minimum(_WORTH, 1)
+"""How much of a cell counts towards the least area that is worth a look."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,25 +73,37 @@ class Viewpoint:
     position: Point
     looks: tuple[Look, ...]
     unseen: float
-    """The share of the known floor that is left to see."""
+    """The share of the known floor, and of its frontier, that is left to see."""
 
 
-def next_viewpoint(
-    snapshot: Snapshot,
-    wanted: BoolArray,
-    pose: Pose,
-    eye: Eye,
-    robot: Robot,
-    shunned: Sequence[Point],
-    min_area: float,
-) -> Viewpoint | None:
-    """Return where to go and which ways to look; None if under `min_area` shows from anywhere."""
+@dataclass(frozen=True, eq=False)
+class Question:
+    snapshot: Snapshot
+    wanted: BoolArray
+    """The cells that are still owed a look."""
+    pose: Pose
+    eye: Eye
+    robot: Robot
+    shunned: Sequence[Point]
+    """Spots that the robot has failed to reach."""
+    min_area: float
+
+
+def next_viewpoint(question: Question) -> Viewpoint | None:
+    """Return where to go and which ways to look; None if too little shows from anywhere."""
+    return _best(question, COMFORT, question.min_area) or _best(
+        question, 0.0, max(question.min_area, WORTH_A_SQUEEZE)
+    )
+
+
+def _best(question: Question, spare: float, min_area: float) -> Viewpoint | None:
     import cv2  # slow to import, and checking a file needs none of it
 
-    travel = travel_distances(snapshot, pose.position, robot.radius)
+    snapshot, pose, eye, robot = question.snapshot, question.pose, question.eye, question.robot
+    travel = travel_distances(snapshot, pose.position, robot.radius + spare)
     reachable = np.isfinite(travel)
     reach = math.ceil(eye.reach / CELL)
-    cells = _classified(snapshot, wanted, reachable)
+    cells = _classified(snapshot, question.wanted, reachable)
     rows, columns = _spots(snapshot, reachable, robot.radius)
     positions = centres_of(rows, columns, snapshot.origin)
     offsets = positions - pose.position
@@ -94,22 +114,23 @@ def next_viewpoint(
     box = (2 * reach + 1,) * 2
     nearby = cv2.boxFilter(_WORTH[cells], -1, box, normalize=False, borderType=cv2.BORDER_CONSTANT)
     bound = nearby[rows, columns] * CELL**2
-    for spot in shunned:
+    for spot in question.shunned:
         bound[np.hypot(*(positions - spot).T) < SHUNNED] = 0
-    hopeful = np.flatnonzero(bound >= min_area * ASIDE_WORTH)
+    hopeful = np.flatnonzero(bound >= min_area)
     promise = np.sqrt(np.maximum(bound, 0)) / seconds
     hopeful = hopeful[np.argsort(-promise[hopeful], kind="stable")]
 
     padded = np.pad(cells, reach, constant_values=_Cell.OPAQUE)
     starts = (rows + reach) * padded.shape[1] + columns + reach
     rough, fine = _Fan(padded, eye, ROUGH_RAYS), _Fan(padded, eye, FINE_RAYS)
-    best, best_score, looks = 0, 0.0, []
+    best, best_score = 0, 0.0
+    looks: list[tuple[float, IntArray]] = []
     for done in range(0, len(hopeful), BATCH):
         batch = hopeful[done : done + BATCH]
         if looks and (done >= ENOUGH or promise[batch[0]] <= best_score):
             break
         shown = rough.shown(starts[batch])
-        areas = (shown >= _Cell.UNSEEN).sum(axis=1) @ rough.areas
+        areas = _AREA[shown].sum(axis=1) @ rough.areas
         scores = np.sqrt(_WORTH[shown].sum(axis=1) @ rough.areas) / seconds[batch]
         for index in np.argsort(-scores * (areas >= min_area / 2), kind="stable"):
             if scores[index] <= best_score or areas[index] < min_area / 2:
@@ -119,10 +140,11 @@ def next_viewpoint(
     if not looks:
         return None
     corner = snapshot.origin[0] - reach * CELL, snapshot.origin[1] - reach * CELL
+    left = int(np.count_nonzero(cells >= _Cell.UNSEEN))
     return Viewpoint(
         (float(positions[best, 0]), float(positions[best, 1])),
         tuple(Look(yaw, centres_of(*np.divmod(at, padded.shape[1]), corner)) for yaw, at in looks),
-        max(np.count_nonzero(cells >= _Cell.UNSEEN), 1) / np.count_nonzero(cells != _Cell.OPAQUE),
+        left / int(np.count_nonzero(cells != _Cell.OPAQUE)),
     )
 
 
@@ -138,6 +160,7 @@ class _Fan:
             np.rint(np.outer(part, ranges / CELL)).astype(np.intp)
             for part in (np.sin(self._yaws), np.cos(self._yaws))
         )
+        self._far = ranges > max(FRONTIER_RANGE, eye.near + 2 * slack)
         self._offsets = rows * cells.shape[1] + columns
         self.areas = ranges * CELL * math.tau / rays * (ranges > eye.near + slack)
         """The floor that each step of a ray stands for, in m²."""
@@ -146,18 +169,20 @@ class _Fan:
         """Return what each step of each ray shows, with shape (starts, rays, steps)."""
         along = self._cells[starts[:, None, None] + self._offsets]
         shown: ByteArray = along * np.logical_and.accumulate(along != _Cell.OPAQUE, axis=2)
+        shown[(shown == _Cell.FRONTIER) & self._far] = _Cell.SEEN
         return shown
 
     def aims(self, start: int, min_area: float) -> list[tuple[float, IntArray]]:
         """Return the yaws that show `min_area` each, the best first, with the cells they show."""
-        unseen = (self.shown(np.array([start]))[0] >= _Cell.UNSEEN) & (self.areas > 0)
+        areas = _AREA[self.shown(np.array([start]))[0]] * self.areas
+        unseen = areas > 0
         rays = len(self._yaws)
         half = min(int(0.45 * self._fov / math.tau * rays), rays // 2)
         spread = np.arange(-half, half + 1)
         windows = (np.arange(rays)[:, None] + spread) % rays
         # The taper puts a lone patch in the middle of the image.
         taper = 1 - 0.1 * (spread / (half + 1)) ** 2
-        gains, aims = unseen @ self.areas, []
+        gains, aims = areas.sum(axis=1), []
         while (totals := gains[windows] @ taper).max() >= min_area:
             ray = totals.argmax()
             window = windows[ray]
@@ -168,18 +193,16 @@ class _Fan:
 
 def _classified(snapshot: Snapshot, wanted: BoolArray, reachable: BoolArray) -> ByteArray:
     """Return each cell's `_Cell`."""
-    solid = ~snapshot.free if snapshot.mapped else snapshot.occupied
-    clearance = clearance_from(solid)
-    cells = np.full(solid.shape, _Cell.SEEN, np.uint8)
-    # An object's centre is half its width from any wall.
-    unseen = wanted & snapshot.free & (clearance > CELL)
-    cells[unseen] = _Cell.UNSEEN
-    cells[unseen & (clearance_from(reachable) > PICK_RANGE)] = _Cell.ASIDE
-    cells[~snapshot.free] = _Cell.OPAQUE
-    if not snapshot.mapped:
-        # Unknown cells beside a wall are gaps between its returns, not ways through it.
-        edge = ~snapshot.free & (clearance > 2 * CELL) & (clearance_from(snapshot.free) < 4 * CELL)
-        cells[edge & wanted] = _Cell.FRONTIER
+    from scipy.ndimage import binary_opening  # slow to import
+
+    free = snapshot.free
+    known = free if snapshot.mapped else clearance_from(free) < FRONTIER_DEPTH
+    # An object's centre is half its width from any wall, and no object hides in a sliver.
+    roomy = clearance_from(~free if snapshot.mapped else snapshot.occupied) > CELL
+    unseen = binary_opening(wanted & known & roomy, np.ones((2, 2), bool))
+    cells = np.where(free, np.uint8(_Cell.SEEN), np.uint8(_Cell.OPAQUE))
+    cells[unseen] = np.where(free[unseen], _Cell.UNSEEN, _Cell.FRONTIER)
+    cells[unseen & free & (clearance_from(reachable) > PICK_RANGE)] = _Cell.ASIDE
     return cells
 
 
@@ -188,8 +211,8 @@ def _spots(snapshot: Snapshot, reachable: BoolArray, radius: float) -> tuple[Int
     room = clearance_from(~snapshot.free | snapshot.keepout) * reachable
     room = np.pad(room, [(0, -size % SPACING) for size in room.shape])
     rows, columns = (size // SPACING for size in room.shape)
-    squares = room.reshape(rows, SPACING, columns, SPACING).swapaxes(1, 2)
-    squares = squares.reshape(rows, columns, SPACING**2)
+    blocks = room.reshape(rows, SPACING, columns, SPACING).swapaxes(1, 2)
+    squares = blocks.reshape(rows, columns, SPACING**2)
     row, column = np.nonzero(squares.max(axis=2) >= radius + ROOM)
     down, right = np.divmod(squares[row, column].argmax(axis=1), SPACING)
     return row * SPACING + down, column * SPACING + right
