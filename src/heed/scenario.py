@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
+from heed.errors import unknown
 from heed.files.model import BadKey, Fraction, Keyword, Model, NonNegative, Positive, Several
 
 OBJECT_SIZE = 0.1
@@ -14,6 +15,24 @@ PICK_RANGE = 0.5
 """m from the robot's centre within which an object can be picked."""
 PLACE_RANGE = 0.25
 """m from a place within which the robot has reached it."""
+
+
+MARKER_COUNTS = {
+    **{f"{n}x{n}_{count}": count for n in (4, 5, 6, 7) for count in (50, 100, 250, 1000)},
+    "aruco_original": 1024,
+    "apriltag_16h5": 30,
+    "apriltag_25h9": 35,
+    "apriltag_36h10": 2320,
+    "apriltag_36h11": 587,
+}
+"""How many markers each of OpenCV's dictionaries has."""
+
+
+def _dictionary(name: str) -> str:
+    key = name.lower().removeprefix("dict_")
+    if key not in MARKER_COUNTS:
+        raise unknown("marker dictionary", name, MARKER_COUNTS)
+    return key
 
 
 def _two_or_three(numbers: tuple[float, ...]) -> tuple[float, ...]:
@@ -137,7 +156,7 @@ class Scenario(Model):
     dock: Spot | None = None
     capacity: int = Field(1, ge=1)
     colours: dict[Keyword[str], Colour] = {}
-    markers: Keyword[str] = Field("4x4_50", description="the ArUco dictionary")
+    markers: Annotated[str, AfterValidator(_dictionary)] = "4x4_50"
     objects: dict[str, Object] = {}
     obstacles: tuple[Obstacle, ...] = ()
     walkers: tuple[Walker, ...] = ()

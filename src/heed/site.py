@@ -11,7 +11,7 @@ from heed.files.document import Document
 from heed.geometry import Point, Pose
 from heed.maps import Map, load_map
 from heed.robot import Robot, load_robot
-from heed.scenario import COLOURS, Colour, Object, Scenario
+from heed.scenario import COLOURS, MARKER_COUNTS, Colour, Object, Scenario
 from heed.shipped import shipped
 
 
@@ -62,6 +62,10 @@ class Site:
             if item.colour is not None and item.colour not in palette:
                 origin = document.origin("objects", name, "colour")
                 raise unknown("colour", item.colour, palette, origin)
+            if (item.marker or 0) >= (count := MARKER_COUNTS[scenario.markers]):
+                cause = f"the dictionary '{scenario.markers}' has markers 0 to {count - 1} only"
+                origin = document.origin("objects", name, "marker")
+                raise InputError(f"{cause}. Name a larger one under 'markers:'.", origin)
             if item.detector is None and not item.known and name.lower() not in palette:
                 cause = f"'{name}' cannot be found: give it a colour, a marker or 'known: true'"
                 raise InputError(cause, document.origin("objects", name))

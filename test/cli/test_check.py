@@ -37,6 +37,8 @@ def test_every_shipped_file_is_valid():
         ("taks: [wait]", ":1: unknown key 'taks'. Did you mean 'tasks'"),
         ("events:\n  - {at: 1, set: {buton: 1}}", ":2: unknown signal 'buton'"),
         ("objects:\n  cup: {at: [1, 1], colour: rde}", ":2: unknown colour 'rde'"),
+        ("markers: 4x4_5", ":1: markers: unknown marker dictionary"),
+        ("objects:\n  box: {marker: 50}", ":2: the dictionary '4x4_50' has markers 0 to 49"),
         ("robot: burger\nmap: nowhere.yaml", ":2: the file"),
         (FLAT + "start: [500, 0, 0]", ":2: the start [500.0, 0.0] puts the robot"),
         ("schemas:\n  a: {steps: [fetch(red)], goal: holdng(red)}", ":2: unknown signal"),

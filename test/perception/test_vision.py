@@ -5,7 +5,6 @@ import cv2
 import numpy as np
 import pytest
 
-from heed.errors import InputError
 from heed.geometry import Pose
 from heed.perception.cameras import intrinsics_of, resized
 from heed.perception.images import decode
@@ -112,7 +111,7 @@ def test_a_simulated_object_within_a_view_is_found_within_its_error(write, robot
     ("photo", "codes", "asked", "seen"),
     [
         ("aruco_robot_two_tags.png", "5x5_1000", [245, 246], [245, 246]),
-        ("aruco_robot_403.jpg", "DICT_5X5_1000", [403], [403]),
+        ("aruco_robot_403.jpg", "5x5_1000", [403], [403]),
         ("aruco_six_markers.jpg", "6x6_250", [7, 23, 203], [23, 203]),
         ("cat_no_face.png", "4x4_50", range(50), []),
     ],
@@ -128,8 +127,3 @@ def test_the_zeros_of_an_uncalibrated_camera_are_ignored():
     eyes = vision()
     eyes.calibrate(replace(intrinsics_of(ROBOT.camera), fx=0, fy=0, cx=0, cy=0))
     assert eyes.look(0, picture(0, 0, 0, 0), Pose(), ["red"]).fov == pytest.approx(1.085)
-
-
-def test_a_marker_beyond_its_dictionary_is_refused():
-    with pytest.raises(InputError, match="0 to 49, not 50"):
-        MarkerReader("4x4_50", [50])

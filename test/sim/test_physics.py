@@ -236,7 +236,7 @@ def test_a_seed_fixes_the_noise_and_taking_images_does_not_shift_it(physics):
     [
         ({"map": None}, "needs a map"),
         ({"start": [4, 1, 0]}, "inside a wall"),
-        ({"objects": {"box": {"at": [2, 1], "marker": 50}}}, "no marker 50"),
+        ({"objects": {"box": {"at": [2, 1], "marker": 50}}}, "0 to 49 only"),
         ({"seed": -1}, "0 or more"),
     ],
 )

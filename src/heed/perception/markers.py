@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from heed.arrays import ByteArray, FloatArray
-from heed.errors import InputError, unknown
 from heed.perception.cameras import Detection, lowest_slope, slopes
 from heed.readings import Intrinsics
 from heed.scenario import MARKER_SIZE, OBJECT_SIZE, marker_detector
@@ -26,16 +25,8 @@ _SQUARE = MARKER_SIZE / 2 * np.array([[-1.0, 1, 0], [1, 1, 0], [1, -1, 0], [-1, 
 
 
 def dictionary(name: str) -> cv2.aruco.Dictionary:
-    """Return one of OpenCV's dictionaries by a name such as "4x4_50" or "DICT_APRILTAG_36h11"."""
-    known = {
-        constant.removeprefix("DICT_").lower(): number
-        for constant, number in vars(cv2.aruco).items()
-        if constant.startswith("DICT_")
-    }
-    key = name.lower().removeprefix("dict_")
-    if key not in known:
-        raise unknown("marker dictionary", name, known)
-    return cv2.aruco.getPredefinedDictionary(known[key])
+    """Return one of OpenCV's dictionaries by its name in `heed.scenario.MARKER_COUNTS`."""
+    return cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, f"DICT_{name.upper()}"))
 
 
 def marker_near(lens: Intrinsics, elevation: float) -> float:
@@ -50,15 +41,11 @@ class MarkerReader:
     def __init__(self, name: str, markers: Iterable[int]) -> None:
         codes = dictionary(name)
         self.detectors = {marker: marker_detector(marker) for marker in markers}
-        count = len(codes.bytesList)
-        if (largest := max(self.detectors, default=0)) >= count:
-            raise InputError(
-                f"the dictionary '{name}' has markers 0 to {count - 1}, not {largest}. "
-                "Name a larger one under 'markers'."
-            )
         self._cells = codes.markerSize + 2
         parameters = cv2.aruco.DetectorParameters()
         parameters.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
+        # OpenCV 4.8 does not shrink its window of 5 to a small marker's cells, as later ones do.
+        parameters.cornerRefinementWinSize = 2
         self._detector = cv2.aruco.ArucoDetector(codes, parameters)
 
     def reach(self, lens: Intrinsics) -> float:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from heed.arrays import ByteArray
-from heed.errors import InputError
 from heed.perception.markers import dictionary
 from heed.scenario import COLOURS, MARKER_SIZE, OBJECT_SIZE, Colour
 from heed.site import Site
@@ -31,21 +30,14 @@ def faces(site: Site) -> dict[str, ByteArray]:
     pictures: dict[str, ByteArray] = {}
     for name, item in site.objects.items():
         if item.marker is not None:
-            pictures[name] = _marked(site, name, item.marker)
+            pictures[name] = _marked(dictionary(site.scenario.markers), item.marker)
         else:
             paint = rgb(palette[item.colour]) if item.colour else PLAIN
             pictures[name] = np.full((1, 1, 3), paint, np.uint8)
     return pictures
 
 
-def _marked(site: Site, name: str, marker: int) -> ByteArray:
-    markers = dictionary(site.scenario.markers)
-    if marker >= len(markers.bytesList):
-        raise InputError(
-            f"the dictionary '{site.scenario.markers}' has no marker {marker}. "
-            f"Use one below {len(markers.bytesList)}, or a larger dictionary under 'markers:'.",
-            site.document.origin("objects", name, "marker"),
-        )
+def _marked(markers: cv2.aruco.Dictionary, marker: int) -> ByteArray:
     side = round(TEXELS * MARKER_SIZE / OBJECT_SIZE)
     pattern = cv2.aruco.generateImageMarker(markers, marker, side)
     padded = np.pad(pattern, (TEXELS - side) // 2, constant_values=255)
