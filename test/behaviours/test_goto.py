@@ -1,4 +1,5 @@
 import math
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 
 import numpy as np
@@ -49,8 +50,23 @@ def test_a_door_narrower_than_the_body_is_refused_at_once(tmp_path):
     failed(simulate(tmp_path, two_rooms(0.4), START, GOAL), "wide enough", within=5)
 
 
-def test_a_place_beside_a_wall_is_reached_as_nearly_as_the_body_allows(tmp_path):
-    arrived(simulate(tmp_path, two_rooms(), START, [2, 0.2]))
+@pytest.mark.parametrize("yaw", [-0.8, 2.0])
+def test_a_place_beside_a_wall_is_reached_as_nearly_as_the_body_allows(tmp_path, yaw):
+    assert arrived(simulate(tmp_path, two_rooms(), [1, 2, 0], [2.48, 0.2, yaw])).time < 15
+
+
+def test_plans_that_come_late_do_not_stop_the_robot(tmp_path):
+    sim = simulate(tmp_path, two_rooms(), START, GOAL, knows_map=False)
+
+    class Late(Executor):
+        def submit(self, work, *arguments):
+            future, due = Future(), sim.physics.time + 0.8
+            future.set_result(work(*arguments))
+            future.done = lambda: sim.physics.time >= due
+            return future
+
+    sim.agent.pilot.world.jobs = Late()
+    assert arrived(sim).time < 25
 
 
 def test_a_robot_that_starts_against_a_wall_gets_away(tmp_path):

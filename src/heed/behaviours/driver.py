@@ -11,8 +11,10 @@ from py_trees.common import Status
 from heed.behaviours.trip import Trip
 from heed.executive.behaviour import Behaviour
 from heed.geometry import Point, Velocity, wrap
-from heed.navigation.follower import Follower
+from heed.navigation.follower import ARRIVED, Follower
 from heed.navigation.route import Route
+from heed.navigation.snapshot import CELL
+from heed.world.places import STILL
 
 if TYPE_CHECKING:
     from heed.world.world import World
@@ -54,12 +56,12 @@ class Driver(Behaviour):
             self._end_trip()
             self._trip = Trip(world, point, self._follower)
         trip, distance = self._trip, world.pose.distance_to(point)
-        trip.goal, tolerance = point, max(within, at_worst)
+        trip.goal, tolerance = point, max(within, at_worst, CELL + ARRIVED)
         if self._arrived:
-            self._arrived = distance <= max(within + DRIFT, at_worst)
+            self._arrived = distance <= max(within + DRIFT, tolerance)
         elif distance <= tolerance:
             near = distance <= within and world.grid.sees(world.pose.position, point)
-            self._arrived = near or trip.ended
+            self._arrived = near or (trip.ended and abs(world.velocity.forward) < STILL)
         if self._arrived:
             self._publish(None)
             status = Status.SUCCESS if yaw is None else self.turn_to(yaw)
@@ -67,7 +69,7 @@ class Driver(Behaviour):
                 self._end_trip()
             return status
 
-        command = trip.step(tolerance, self._seconds_in_charge())
+        command = trip.step(tolerance - ARRIVED, self._seconds_in_charge())
         if trip.failure:
             self._end_trip()
             return self.fail(f"cannot reach {self.describe(point)}: {trip.failure}")

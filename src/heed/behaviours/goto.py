@@ -17,11 +17,7 @@ class GoTo(Driver):
         floor = self.world.briefing.map
         if floor is not None and floor.cell(place.position) is None:
             return self.fail(f"cannot reach {self.place}: it is outside the map")
-        status = self.drive_to(place.position, within=ARRIVING, yaw=place.yaw, at_worst=PARKED)
-        # The signal has the last word, or a robot that slid on would be left just off the place.
-        if status is Status.SUCCESS and self.place not in self.world.places.facing:
-            return Status.RUNNING
-        return status
+        return self.drive_to(place.position, within=ARRIVING, yaw=place.yaw, at_worst=PARKED)
 
     def describe(self, point: Point) -> str:
         return self.place

@@ -50,10 +50,9 @@ class Trip:
         self._stuck_at: Pose | None = None
         self._backing = self._waited = self._refused = 0.0
         self._hindrance = ""
-        self._tried_again = self._hemmed_in = False
+        self._begun = self._tried_again = self._hemmed_in = False
         self._marked_gap = math.inf
         """When a gap that proved too narrow was last marked."""
-        world.grid.forget_older(world.now - world.settings.navigation.memory)
 
     @property
     def ended(self) -> bool:
@@ -67,6 +66,9 @@ class Trip:
     def step(self, within: float, seconds: float) -> Velocity:
         """Return the next command. `seconds` is the time spent driving since the last step."""
         world, progress = self._world, self._progress
+        if seconds and not self._begun:  # not before: another trip may be going round those things
+            self._begun = True
+            world.grid.forget_older(world.now - world.settings.navigation.memory)
         route = self.itinerary.route
         progress.update(world.pose, seconds, onward=route is None or route.arrives)
         if progress.idle > world.settings.navigation.patience:

@@ -30,7 +30,7 @@ FULL_SPEED_WITHIN, STANDING_BEYOND = 0.45, 1.2
 """rad off the heading up to which the robot keeps top speed, and from which it turns in place."""
 BRAKING = 0.5
 """The share of the robot's acceleration that is counted on, which leaves room for delays."""
-ARRIVED = 0.03
+ARRIVED = 0.02
 """m from a route's end at which the robot stops."""
 
 

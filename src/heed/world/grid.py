@@ -162,9 +162,13 @@ class Grid:
         self.forget_felt(time)
 
     def forget_seen(self) -> None:
-        """Forget every obstacle that the map lacks, since it was placed from a wrong pose."""
-        seen = self._evidence >= 0
-        self._evidence[seen] = self._floor[seen] * np.int8(PRESUMED)
+        """Go back to the map, since all else was placed from a wrong pose.
+
+        With no map, the floor that was seen is kept: it is still roughly where the building is.
+        """
+        if self.mapped:
+            self.free &= self._floor
+        self._evidence[:] = (self._floor | self.free) * np.int8(PRESUMED)
         self.changes += int(np.count_nonzero(self.occupied & ~self._walls))
         self.occupied &= self._walls
         self.forget_felt()

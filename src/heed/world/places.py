@@ -8,9 +8,9 @@ from heed.site import Place
 
 ARRIVING = PLACE_RANGE - 0.13
 """m within which the robot comes to be at a place. The rest is left for localisation's error."""
-PARKED = PLACE_RANGE - 0.07
+PARKED = PLACE_RANGE - 0.06
 """m that will do for a robot that stands still, as it must short of a place beside a wall."""
-LEAVING = PLACE_RANGE - 0.04
+LEAVING = PLACE_RANGE - 0.05
 """m beyond which it is no longer there."""
 STILL = 0.01
 """m/s below which the robot stands still."""
