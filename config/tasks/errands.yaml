@@ -37,7 +37,7 @@ schemas:
         when: not found(object)
       - task: approach(object)
         when: found(object)
-      - {task: avoid_obstacles, weight: 0.5}
+      - avoid_obstacles
 
   approach(object):
     description: Follow a path to an object whose position is known.
@@ -69,7 +69,7 @@ schemas:
     description: Drive about until the camera has seen everywhere, and remember what it sees.
     steps:
       - look_around
-      - {task: avoid_obstacles, weight: 0.5, until: unseen == 0}
+      - {task: avoid_obstacles, until: unseen == 0}
 
   look_around:
     description: Go from one viewpoint to the next until there is nothing left to see.

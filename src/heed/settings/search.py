@@ -6,9 +6,6 @@ from heed.files.model import Model, Positive
 
 
 class SearchSettings(Model):
-    range: float = Field(
-        3.5, ge=0.6, le=20, description="m; floor that was seen from further away is not searched"
-    )
     min_area: Positive = Field(
         0.01, description="m²; less unseen floor than this is not worth going to look at"
     )

@@ -14,7 +14,6 @@ from heed.arrays import ByteArray, FloatArray
 from heed.geometry import Point, Pose
 from heed.navigation.snapshot import CELL, cells_of
 from heed.perception.percepts import Percepts
-from heed.settings.search import SearchSettings
 from heed.site import Briefing
 from heed.world.grid import Grid
 
@@ -26,6 +25,8 @@ _BESIDE = np.arange(-2, 3)[:, None]
 """A ray counts only as far as these neighbours go, since a whole object has to show."""
 EDGE = 0.05
 """rad at each side of an image in which an object would be cut off."""
+SURE_SHARE = 0.9
+"""The share of a detector's reach that counts as searched, given the errors of pose and grid."""
 LIDAR_SHARE = 0.7
 """The share of its range within which a lidar's beams are dense enough to stand in for a camera."""
 
@@ -109,9 +110,8 @@ class Survey:
 class Coverage:
     """Keeps the surveys that are under way up to date. With none, it costs nothing."""
 
-    def __init__(self, briefing: Briefing, settings: SearchSettings) -> None:
+    def __init__(self, briefing: Briefing) -> None:
         robot = briefing.robot
-        self._range = settings.range
         self._lidar = (
             None if robot.camera else Eye(math.tau, 0, LIDAR_SHARE * robot.lidar.range_max)
         )
@@ -126,5 +126,5 @@ class Coverage:
                 if sweep is not None:
                     survey.mark(sweep.pose, self._lidar, grid)
             elif view is not None and survey.detectors and survey.detectors <= view.reach.keys():
-                reach = min(self._range, *(view.reach[name] for name in survey.detectors))
+                reach = SURE_SHARE * min(view.reach[name] for name in survey.detectors)
                 survey.mark(view.pose, Eye(view.fov - 2 * EDGE, view.near, reach), grid)

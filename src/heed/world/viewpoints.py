@@ -27,7 +27,7 @@ SPACING = 8
 ROOM = 0.06
 """m beside the body that a spot needs."""
 COMFORT, WORTH_A_SQUEEZE = 0.05, 0.2
-"""A way with fewer m than this beside the planner's least is taken last, and only for so many m²."""
+"""m to spare beyond the least; a tighter way is taken last, and only to see so many m²."""
 SLACK = 0.25
 """m that are taken off both ends of the camera's range, as the robot stops only near a spot."""
 LOOK_TIME = 8.0

@@ -41,7 +41,7 @@ class World:
         self.places = Places(briefing.places)
         self.surroundings = Surroundings(briefing.robot)
         self.objects = Objects(briefing)
-        self.coverage = Coverage(briefing, settings.search)
+        self.coverage = Coverage(briefing)
         self.route: Route | None = None
         """The way that the wheels were last driven along, for as long as its trip lasts."""
         self._distances = Distances(self.grid, briefing.robot.radius, jobs)
