@@ -44,3 +44,9 @@ def test_a_larger_weight_gives_a_wider_berth(tmp_path):
 def test_on_its_own_it_goes_nowhere(tmp_path):
     sim = simulate(tmp_path, floor(3, 3), [0.4, 1, 3], [2, 2], tasks=["avoid_obstacles"])
     assert all(frame.command == (0, 0) for frame in frames(sim, until=2))
+
+
+def test_a_person_who_paces_in_the_door_does_not_hold_the_robot_for_ever(tmp_path):
+    walker = {"path": [[2.75, 1.3], [2.75, 1.7]]}
+    result = simulate(tmp_path, two_rooms(), [1, 0.7, 0], [5, 0.7], walkers=[walker]).run()
+    assert (result.tasks[0].status, result.collisions) == ("failed", 0)

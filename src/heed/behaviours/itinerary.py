@@ -67,7 +67,8 @@ class Itinerary:
             return False
         if route is None or not route.arrives:
             return age >= SOON
-        if math.dist(goal, self._goal) > MOVED + route.remaining / 10:
+        moved = math.dist(goal, self._goal)
+        if moved > MOVED + route.remaining / 10 or (moved > route.remaining and age >= SOON):
             return True
         if not driving or abs(world.now - self._checked) < CHECK:
             return False

@@ -3,9 +3,10 @@
     nearness = max over returns of  (1 − gap / RANGE) · ahead · closing
 
 clipped to 1. `gap` is from the body's rim. `ahead` falls from 1 straight ahead to 0 behind.
-`closing` is MOVING for a thing that has just moved into free space, and for any other at most
-STANDING, in proportion to the robot's speed. The value jumps up and fades slowly, so whoever acts
-on it is not cut short; it fades to nothing when all is still, so it cannot hold the robot for ever.
+`closing` is STANDING in proportion to the robot's speed; for a thing that has just moved into free
+space it is MOVING, while the robot is under way. The value jumps up and fades slowly, so whoever
+acts on it is not cut short. It fades to nothing for a robot that stands, even beside a person who
+paces, so it cannot hold the robot for ever.
 """
 
 import math
@@ -14,7 +15,7 @@ from collections import deque
 import numpy as np
 
 from heed.arrays import FloatArray
-from heed.geometry import Pose
+from heed.geometry import Pose, Velocity
 from heed.perception.percepts import Percepts, Sweep
 from heed.robot import Robot
 from heed.world.outline import Outline
@@ -25,6 +26,10 @@ STANDING, MOVING = 0.5, 1.6
 """How much a thing counts that stands still, at top speed, and one that moves."""
 FADE = 0.15
 """1/s; how fast nearness falls."""
+SETTING_OFF, SETTLING = 1.5, 2.0
+"""s of driving until the robot is fully under way, and of standing until it no longer is."""
+CREEP = 0.03
+"""m/s above which the robot is driving."""
 COMPARED = 0.6
 """s between the two sweeps whose difference shows what moves."""
 INTRUSION, INTRUDERS = 0.12, 4
@@ -37,6 +42,7 @@ class Surroundings:
         self.stirred = -math.inf
         """When something near was last seen to move."""
         self._robot = robot
+        self._under_way = 0.0
         self._points: FloatArray = np.empty((0, 2))
         """In the odometry frame, which does not jump."""
         self._outlines: deque[tuple[float, Outline]] = deque()
@@ -45,7 +51,9 @@ class Surroundings:
         """Return the last sweep's near returns in the body's present frame, with shape (n, 2)."""
         return odometry.inverse().apply(self._points)
 
-    def fade(self, seconds: float) -> None:
+    def fade(self, seconds: float, velocity: Velocity) -> None:
+        change = seconds / SETTING_OFF if velocity.forward > CREEP else -seconds / SETTLING
+        self._under_way = min(max(self._under_way + change, 0.0), 1.0)
         self.nearness = max(self.nearness - FADE * seconds, 0.0)
 
     def forget(self) -> None:
@@ -70,5 +78,5 @@ class Surroundings:
         moving = self._outlines[0][1].depth(in_map) > INTRUSION
         if np.count_nonzero(moving) >= INTRUDERS:
             self.stirred = now
-            nearness = max(nearness, MOVING * pressing[moving].max())
+            nearness = max(nearness, MOVING * self._under_way * pressing[moving].max())
         self.nearness = min(max(self.nearness, float(nearness)), 1.0)

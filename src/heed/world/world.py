@@ -54,7 +54,7 @@ class World:
         return 0 <= self.now - self._swept <= STALE
 
     def update(self, now: float, percepts: Percepts | None) -> None:
-        self.surroundings.fade(abs(now - self.now))
+        self.surroundings.fade(abs(now - self.now), self.velocity)
         if now < self.now:
             self.surroundings.forget()
         self.now = now
