@@ -10,6 +10,8 @@ from heed.errors import InputError
 from heed.geometry import Pose
 
 HOME = [1.0, 1.5]
+SLOW_WALKER = {"path": [[3.0, 1.5], [5.0, 1.5]], "speed": 0.01}
+"""Someone who stands in the door for the first minute."""
 
 
 @pytest.fixture
@@ -99,6 +101,14 @@ def test_an_object_that_has_been_taken_away_fails_the_fetch(mission, looks, reas
 def test_an_object_behind_a_narrow_gap_fails_the_fetch(mission):
     sim = mission(["fetch(red)"], {"red": {"at": [4.3, 1.25]}}, two_rooms(door=0.3))
     assert "cannot reach red" in failure(sim)
+
+
+def test_a_search_waits_at_a_blocked_door_before_it_gives_up(mission):
+    door = {"obstacles": [{"at": [3, 1.5], "radius": 0.3}]}
+    assert "a way is blocked" in failure(mission(["fetch(red)"], **door))
+
+    sim = mission(["fetch(red)"], {"red": {"at": [3.3, 2.7]}}, walkers=[SLOW_WALKER])
+    assert sim.run().success
 
 
 def test_a_robot_with_no_camera_fetches_only_what_it_is_told_of(mission):

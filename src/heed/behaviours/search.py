@@ -81,7 +81,8 @@ class Search(Tour):
             self.begin(self.survey.detectors)
             return Status.RUNNING
         moved = "is not where it was, and " if world.objects.losses[target] else ""
-        return self.fail(f"{target} {moved}was not found anywhere that the robot can see")
+        barred = ", but a way is blocked" if self.vigils else ""
+        return self.fail(f"{target} {moved}was not found anywhere that the robot can see{barred}")
 
     def terminate(self, new_status: Status) -> None:
         self._had_found = self.world.objects.found(self.target)

@@ -20,6 +20,8 @@ SPENT = 0.15
 """A look is dropped when all but this share of what it was to show has been seen on the way."""
 SECOND_THOUGHTS = 3.0
 """s after finding nothing left to see until that is checked: someone may have stood in a door."""
+MAX_VIGILS = 2
+"""Times that the robot waits in vain for a barred way before it leaves out what lies beyond."""
 MAX_SETBACKS = 4
 """Viewpoints in a row that cannot be reached before the search fails."""
 
@@ -41,7 +43,8 @@ class Tour(Driver):
         self._position: Point = (0.0, 0.0)
         self._looks: list[Look] = []
         self._shunned: list[Point] = []
-        self._setbacks = 0
+        self._setbacks = self.vigils = 0
+        self._barred = False
         self._arrived_to_look = False
         self._views_when_aimed: int | None = None
         self._exhausted_at: float | None = None
@@ -102,6 +105,7 @@ class Tour(Driver):
                 world.briefing.robot,
                 tuple(self._shunned),
                 world.settings.search.min_area,
+                patient=self.vigils < MAX_VIGILS,
             )
             self._job = world.jobs.submit(next_viewpoint, question)
         if not self._job.done():
@@ -112,7 +116,7 @@ class Tour(Driver):
             return exhausted is not None
         self._position, self._looks = viewpoint.position, list(viewpoint.looks)
         self._exhausted_at, self._views_when_aimed, self._arrived_to_look = None, None, False
-        self._reviewed, survey.unseen = self.now, viewpoint.unseen
+        self._reviewed, self._barred, survey.unseen = self.now, viewpoint.barred, viewpoint.unseen
         return False
 
     def _visit(self) -> Status:
@@ -128,7 +132,8 @@ class Tour(Driver):
         elif status is Status.FAILURE:
             self._shunned.append(self._position)
             self._looks.clear()
-            self._setbacks += 1
+            self.vigils += self._barred
+            self._setbacks += not self._barred
             if self._setbacks >= MAX_SETBACKS:
                 return status
         return Status.RUNNING

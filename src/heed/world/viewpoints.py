@@ -9,7 +9,7 @@ The root favours finishing a corner over leaving it for a second journey.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -74,6 +74,8 @@ class Viewpoint:
     looks: tuple[Look, ...]
     unseen: float
     """The share of the known floor, and of its frontier, that is left to see."""
+    barred: bool = False
+    """Whether something is in the way, which may or may not move."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,20 +89,31 @@ class Question:
     shunned: Sequence[Point]
     """Spots that the robot has failed to reach."""
     min_area: float
+    patient: bool = False
+    """Whether a barred viewpoint will do when there is no other."""
 
 
 def next_viewpoint(question: Question) -> Viewpoint | None:
     """Return where to go and which ways to look; None if too little shows from anywhere."""
-    return _best(question, COMFORT, question.min_area) or _best(
-        question, 0.0, max(question.min_area, WORTH_A_SQUEEZE)
+    snapshot, much = question.snapshot, max(question.min_area, WORTH_A_SQUEEZE)
+    sure = _best(question, snapshot, COMFORT, question.min_area) or _best(
+        question, snapshot, 0, much
     )
+    if sure or not question.patient:
+        return sure
+    # What stands where the map, or the camera earlier on, had floor may be a person in a door.
+    passing = snapshot.occupied & (~snapshot.walls if snapshot.mapped else ~question.wanted)
+    bare = replace(snapshot, free=snapshot.free | passing, occupied=snapshot.occupied & ~passing)
+    beyond = _best(question, bare, COMFORT, much)
+    return beyond and replace(beyond, barred=True)
 
 
-def _best(question: Question, spare: float, min_area: float) -> Viewpoint | None:
+def _best(question: Question, ways: Snapshot, spare: float, min_area: float) -> Viewpoint | None:
+    """Return the best of the spots that a body can reach on `ways` with `spare` m."""
     import cv2  # slow to import, and checking a file needs none of it
 
     snapshot, pose, eye, robot = question.snapshot, question.pose, question.eye, question.robot
-    travel = travel_distances(snapshot, pose.position, robot.radius + spare)
+    travel = travel_distances(ways, pose.position, robot.radius + spare)
     reachable = np.isfinite(travel)
     reach = math.ceil(eye.reach / CELL)
     cells = _classified(snapshot, question.wanted, reachable)
