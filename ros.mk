@@ -6,9 +6,9 @@ ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in msg $(wildcar
 
 .PHONY: ros test-ros
 
-ros: .ros/setup.bash ## Build the ROS package; then `source .ros/setup.bash`
+ros: .ros/setup.bash
 
-test-ros: ros ## Run the tests that need ROS
+test-ros: ros
 	bash -c 'source .ros/setup.bash && python -m pytest test/ros'
 
 $(ROS_BASE): pyproject.toml constraints.txt tools/ros/wheels.txt tools/ros/install.sh

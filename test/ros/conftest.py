@@ -4,8 +4,14 @@ import pytest
 
 
 class WithoutRos(pytest.Module):
+    """Stands in for a module that cannot be imported, with one test that skips."""
+
     def collect(self):
-        pytest.skip("needs ROS 2: run `make test-ros`, or `make ros` and `source .ros/setup.bash`")
+        return [pytest.Function.from_parent(self, name="test_with_ros", callobj=skip)]
+
+
+def skip():
+    pytest.skip("needs ROS 2: run `make test-ros`, or `make ros` and `source .ros/setup.bash`")
 
 
 def pytest_pycollect_makemodule(module_path, parent):

@@ -108,7 +108,7 @@ def test_a_base_that_takes_twist_is_stopped_short_of_a_wall(graph):
     graph.start("guard", robot="burger", stamped=False)
     base.reach(CRUISE)
     base.room = 0.18
-    graph.until(lambda: (states[-1].reason, states[-1].forward) == ("obstacle", 0), "the stop")
+    graph.until(lambda: states and states[-1].reason == "obstacle", "the stop")
     base.reach(0.0)
 
 

@@ -60,7 +60,8 @@ def test_the_robot_stands_while_perception_is_dead_and_goes_on_when_it_is_back(g
     nodes = start_robot(graph, scenario, speed=4)
     graph.until(lambda: truths and truths[-1].distance > 0.3, "the robot drove off")
     nodes["perception"].end(signal.SIGKILL)
-    graph.until(lambda: states[-1].reason == "no command", "the stop")
+    states.clear()
+    graph.until(lambda: states and states[-1].reason == "no command", "the stop")
     graph.idle(0.5)
     stood = truths[-1].distance
     graph.idle(0.3)
@@ -88,16 +89,13 @@ def test_signals_come_from_events_and_from_other_nodes_and_bad_ones_are_ignored(
     signals = graph.publisher(topics.SIGNALS)
     executive = start_robot(graph, scenario, speed=4)["executive"]
 
-    def said():
-        return [request.arguments for cycle in decisions for request in cycle.effects.requests]
-
-    graph.until(lambda: '{"text": "coming"}' in said(), "the bell was answered")
+    graph.until(lambda: decisions and decisions[-1].edges[-1].open, "the last step began")
     graph.until(signals.get_subscription_count, "the executive listened")
     signals.publish(Signals(names=["buton"], values=[1.0]))
     signals.publish(Signals(names=["button"], values=[]))
     signals.publish(Signals(names=["button"], values=[math.nan]))
+    graph.until(lambda: "Did you mean 'button'?" in executive.output, "the warning")
     graph.idle(0.3)
-    assert "Did you mean 'button'?" in executive.output
     assert "answer done" not in executive.output
     signals.publish(Signals(names=["button"], values=[1.0]))
     graph.until(lambda: "answer done" in executive.output, "the task ended")

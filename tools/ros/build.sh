@@ -10,9 +10,11 @@ for stand_in in test/ros/interfaces/*; do
 exit(not has('packages', '${stand_in##*/}'))" || packages+=("$stand_in")
 done
 
+echo "Building the ROS package; the log is .ros/build.log"
 python -m colcon --log-base .ros/log build --paths "${packages[@]}" \
     --build-base .ros/build --install-base .ros/install --merge-install \
-    --cmake-args -DCMAKE_BUILD_TYPE=Release "-DPython3_EXECUTABLE=$VIRTUAL_ENV/bin/python"
+    --cmake-args -DCMAKE_BUILD_TYPE=Release "-DPython3_EXECUTABLE=$VIRTUAL_ENV/bin/python" \
+    > .ros/build.log
 
 {
     printf 'source %q\n' "$PWD/.ros/base.bash" "$PWD/.ros/install/local_setup.bash"

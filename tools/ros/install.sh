@@ -5,6 +5,7 @@ set -euo pipefail
 venv=$PWD/.ros/venv
 pip=("$venv/bin/python" -m pip install --quiet)
 
+echo "Installing into .ros/, on ${ROS_DISTRO:-community wheels of ROS 2 Jazzy}"
 if [[ -n ${ROS_DISTRO:-} ]]; then
     # Official builds of ROS are compiled for the system's Python and its generation of NumPy.
     /usr/bin/python3 -m venv --system-site-packages "$venv"

@@ -12,8 +12,8 @@ from tf2_msgs.msg import TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Matches any publisher, and never works through a backlog."""
-QUEUED = QoSProfile(depth=50, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""For a topic with many publishers, where the newest message does not replace the others."""
+QUEUED = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""Where the newest message does not replace the others, yet a lost one must not hold them up."""
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """Also reaches a node that joins late."""
@@ -40,7 +40,7 @@ UNSTAMPED_WHEELS = WHEELS._replace(type=Twist)
 CLOCK = Topic("/clock", Clock)
 
 # Between the nodes.
-PERCEPTS = Topic("heed/percepts", msg.Percepts, RELIABLE, RELIABLE)
+PERCEPTS = Topic("heed/percepts", msg.Percepts, RELIABLE, QUEUED)
 SIGNALS = Topic("heed/signals", msg.Signals, RELIABLE, RELIABLE)
 DECISION = Topic("heed/decision", msg.Decision)
 COMMAND = Topic("heed/cmd_vel", TwistStamped)
