@@ -21,6 +21,7 @@ else
     python=$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
     sed -i -E -e "s|/opt/python/[^;\" ]*/numpy/_core/include|$numpy|g" \
         -e "s|/opt/python/[^;\" ]*/include/python[0-9.]+|$python|g" "$venv"/share/*/cmake/*.cmake
+    touch "$venv/local_setup.sh"  # colcon warns of a prefix that has none
     printf 'export AMENT_PREFIX_PATH=%q CMAKE_PREFIX_PATH=%q\n' "$venv" "$venv" > .ros/base.bash
 fi
 printf 'source %q\n' "$venv/bin/activate" >> .ros/base.bash

@@ -112,7 +112,7 @@ def run(build: Callable[[], Host[Any]]) -> None:
     executor = Executor()
     try:
         executor.add_node(node)
-        # One event at a time: `spin` of the EventsExecutor in rclpy 7.1.6 can hang.
+        # One event at a time: in the wheel of rclpy 7.1.6, the EventsExecutor's `spin` hangs.
         while not endings:
             executor.spin_once(SIGNAL_POLL)
     finally:
