@@ -2,18 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
+MAKEFLAGS += --no-print-directory
+
 .PHONY: demo test lint bench
 
 demo: .venv/.runs
 	@$(BIN)/heed demo
 
+# Where ROS cannot be installed, its tests skip and say how to get it.
 test: lint
 	$(BIN)/pytest --ignore test/ros --numprocesses auto
-	@if $(MAKE) --no-print-directory ros; then \
-		bash -c 'source .ros/setup.bash && python -m pytest test/ros'; \
-	else \
-		$(BIN)/pytest test/ros; \
-	fi
+	@if $(MAKE) $(ROS_BASE); then $(MAKE) test-ros; else $(BIN)/pytest test/ros; fi
 
 lint: .venv/.tests
 	$(BIN)/ruff check .
