@@ -20,6 +20,7 @@ schemas:
     behaviour: heed.behaviours.avoid.AvoidObstacles
     claims: [forward, turn]
     parents: max
+    background: true
     stimuli: {obstacle_nearness: 1.0}
     inhibitors: {clear_way: 1.0}  # so it loses to a step of equal weight until something presses
 

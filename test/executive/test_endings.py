@@ -23,6 +23,9 @@ schemas:
   linger_too: {sequence: [{task: wait, for: 5}]}
   choosy: {behaviour: leaves.Propose, goal: button, when: go}
   patient: {goal: hot, steps: [{task: stuck, timeout: 90}]}
+  hum: {behaviour: leaves.Propose, background: true}
+  whistle: {steps: [job(a), hum]}
+  mutter: {goal: button, steps: [job(a), hum]}
   restart: {steps: [warm, stand_by]}
   warm: {goal: button, sequence: [job(a), act(b)]}
 """
@@ -206,3 +209,9 @@ def test_a_goal_waits_for_a_step_that_has_a_timeout(robot):
     assert task.status == "running"
     robot.run(2)
     assert task.reason == "stuck: timed out after 90 s"
+
+
+def test_a_background_step_is_not_waited_for_and_is_no_way_to_a_goal(robot):
+    tasks = [robot.start("whistle"), robot.start("mutter")]
+    robot.run(3)
+    assert [task.status for task in tasks] == ["done", "failed"]

@@ -140,7 +140,7 @@ class Endings:
             for i in self._finishing[due]:
                 self._finish(network.edges[i], activity)
         for node in self._joins:
-            if activity.released[node.index] and all(_is_done(s, activity) for s in node.steps):
+            if activity.released[node.index] and all(_is_done(s, activity) for s in node.work):
                 self.succeed(node, activity)
         # A node whose goal holds starts afresh should the goal lapse.
         if self._serving.size:
@@ -215,4 +215,4 @@ def _may_join(node: Node) -> bool:
     """Return whether a node is done when all its steps are, and they may all be done now."""
     if node.goal or node.leaf or node.schema.sequence:
         return False
-    return all(step.finished or step.current.child.goal for step in node.steps)
+    return all(step.finished or step.current.child.goal for step in node.work)

@@ -50,6 +50,11 @@ class Node:
     def edges(self) -> Iterator[Edge]:
         return (edge for step in self.steps for edge in step.edges)
 
+    @property
+    def work(self) -> list[Step]:
+        """The steps that have to be done: all but those in the background, unless all are."""
+        return [s for s in self.steps if not s.edges[0].child.schema.background] or self.steps
+
     def signals(self) -> Iterator[Call]:
         """Yield the signals that it reads while it is released."""
         yield from (signal for signal, _ in (*self.stimuli, *self.inhibitors))

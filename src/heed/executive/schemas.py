@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from heed.executive.syntax import parse_call, parse_condition
 from heed.executive.terms import Call, Condition
-from heed.files.model import BadKey, Model, NonNegative, Positive, Several
+from heed.files.model import BadKey, Keyword, Model, NonNegative, Positive, Several
 
 T = TypeVar("T")
 
@@ -102,7 +102,8 @@ class Schema(Model):
     reason: str | None = None
     stimuli: dict[WrittenCall, Weight] = {}
     inhibitors: dict[WrittenCall, Weight] = {}
-    parents: Literal["sum", "max"] = "sum"
+    parents: Keyword[Literal["sum", "max"]] = "sum"
+    background: bool = Field(False, description="it accompanies other steps, and is not waited for")
 
     steps: Several[Step] = ()
     sequence: Several[Step] = ()

@@ -23,7 +23,7 @@ def fail_stalled(
 
     def works(node: Node) -> bool:
         if node not in working:
-            below = (is_busy(edge) for edge in node.edges if activity.open[edge.index])
+            below = (is_busy(s.current) for s in node.work if activity.open[s.current.index])
             busy = activity.released[node.index] and (node.leaf is not None or any(below))
             working[node] = bool(busy)
         return working[node]
@@ -42,7 +42,7 @@ def fail_stalled(
                 endings.reset(node, activity)
             continue
         node.idle += seconds
-        over = [step.finished and not step.current.when for step in node.steps]
+        over = [step.finished and not step.current.when for step in node.work]
         if (node.spent or (over and all(over))) and node.idle > settings.settling:
             endings.fail(node, f"its work is over, but '{node.goal}' does not hold", activity)
         elif node.idle > settings.patience and not all(edge.timeout for edge in asking):
