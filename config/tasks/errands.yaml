@@ -69,7 +69,7 @@ schemas:
     description: Drive about until the camera has seen everywhere, and remember what it sees.
     steps:
       - look_around
-      - {task: avoid_obstacles, until: unseen == 0}
+      - avoid_obstacles
 
   look_around:
     description: Go from one viewpoint to the next until there is nothing left to see.

@@ -23,17 +23,8 @@ class LookAround(Tour):
         super().initialise()
         self.world.coverage.exploration = self.survey
 
-    def update(self) -> Status:
-        if self.survey.unseen == 0:
-            return Status.SUCCESS
-        status = super().update()
-        if status is Status.SUCCESS:
-            self.survey.unseen = 0.0  # for one cycle, so that the steps beside this one can end
-            return Status.RUNNING
-        return status
-
     def terminate(self, new_status: Status) -> None:
-        super().terminate(Status.SUCCESS if self.survey.unseen == 0 else new_status)
+        super().terminate(new_status)
         self.world.coverage.exploration = None
 
 
