@@ -1,0 +1,4 @@
+std_msgs/Header header
+bool is_pressed
+builtin_interfaces/Time last_start_pressed_time
+builtin_interfaces/Duration last_pressed_duration

@@ -1,0 +1,3 @@
+uint8 red
+uint8 green
+uint8 blue

@@ -1,0 +1,3 @@
+std_msgs/Header header
+LedColor[6] leds
+bool override_system
