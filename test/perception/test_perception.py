@@ -111,7 +111,8 @@ def test_a_sweep_has_the_pose_of_its_own_stamp():
 
 def test_old_odometry_is_forgotten_when_time_goes_backwards():
     step = perceiver()
-    assert step(100)
+    assert step(100, odometry=Odometry(100, Pose(), Velocity()))
+    assert step(101) is None  # an old pose is not passed off as the present one
     assert step(0) is None
     assert step(0.1, odometry=Odometry(0.1, Pose(), Velocity()))
 

@@ -13,7 +13,7 @@ from heed.settings.perception import PerceptionSettings
 from heed.site import Briefing
 
 UNPLACED = 0.5
-"""s without odometry after which nothing says where a scan was taken."""
+"""s without odometry after which nothing says where the robot is."""
 
 
 class Perception:
@@ -39,12 +39,12 @@ class Perception:
     def step(
         self, now: float, readings: Readings, detectors: Mapping[str, float]
     ) -> Percepts | None:
-        """Return the robot's state and what it has newly seen; None until odometry has come."""
+        """Return the robot's state and what it has newly seen; None while no odometry comes."""
         if now < self._now:
             self._forget()
         self._now = now
         self._hear(readings)
-        if not self._trail:
+        if now - self._placed > UNPLACED:
             return None
         return Percepts(
             time=now,
@@ -80,7 +80,7 @@ class Perception:
         return self._correction.then(self._trail.at(stamp))
 
     def _sweep(self, scan: Scan) -> Sweep | None:
-        beams = self._lidar.read(scan) if self._now - self._placed <= UNPLACED else None
+        beams = self._lidar.read(scan)
         return self._lidar.sweep(beams, self._pose_at(scan.stamp)) if beams else None
 
     def _view(self, now: float, image: Image, detectors: Mapping[str, float]) -> View | None:
