@@ -1,13 +1,7 @@
 schemas:
   wait:
-    description: Hold the wheels still. It never ends, so give its step an `until` or a `timeout`.
+    description: Hold the wheels still. It never ends, so give its step a `for` or an `until`.
     behaviour: heed.behaviours.wait.Wait
-    claims: [forward, turn]
-
-  wait_for(seconds):
-    description: Hold the wheels still for a while.
-    behaviour: heed.behaviours.wait.Wait
-    params: {seconds: $seconds}
     claims: [forward, turn]
 
   stand_by:

@@ -6,7 +6,6 @@ from itertools import groupby
 import pytest
 
 from floors import floor, frames, simulate, two_rooms
-from heed.errors import InputError
 from heed.geometry import Pose
 
 HOME = [1.0, 1.5]
@@ -208,14 +207,9 @@ def test_a_robot_with_no_camera_explores_with_its_lidar(mission):
     assert all(grid.free[grid.cell(corner)] for corner in [(3.3, 0.3), (3.3, 2.7), (5.7, 2.7)])
 
 
-def test_speaking_does_not_wait_for_the_wheels(mission):
-    sim = mission(["wait_for(2.5)", "say(007)"])
+def test_speaking_does_not_wait_for_the_wheels(mission, write):
+    write("mine.yaml", "schemas:\n  rest:\n    sequence: [{task: wait, for: 2.5}]\n")
+    sim = mission(["rest", "say(007)"], schemas=["mine.yaml"])
     assert sim.run().time == pytest.approx(2.5, abs=0.15)
     assert sim.physics.said == [(0.0, "007")]
     assert sim.physics.distance == 0
-
-
-@pytest.mark.parametrize("seconds", ["soon", "-1"])
-def test_a_wait_needs_a_number_of_seconds(mission, seconds):
-    with pytest.raises(InputError, match="the seconds to wait"):
-        mission([f"wait_for({seconds})"])

@@ -147,6 +147,28 @@ def test_a_fault_that_passes_only_delays_the_robot(tmp_path, kind, until):
     assert arrived(simulate(tmp_path, two_rooms(), START, GOAL, faults=[fault])).time < until + 25
 
 
+@pytest.mark.parametrize("task", ["goto(there)", "explore"])
+@pytest.mark.parametrize("sensor", ["lidar", "odometry"])
+def test_a_sensor_that_stays_silent_is_named(tmp_path, sensor, task):
+    fault = {"kind": f"{sensor}_silent", "at": 3}
+    sim = simulate(tmp_path, two_rooms(), START, GOAL, faults=[fault], tasks=[task])
+    failed(sim, f"the {sensor} has been silent for 120 s", within=130)
+
+
+@pytest.mark.parametrize("task", ["goto(there)", "explore"])
+def test_a_robot_that_is_overruled_neither_gives_up_nor_feels_obstacles(tmp_path, task):
+    patience = {"navigation.patience": 8}
+    sim = simulate(tmp_path, two_rooms(), START, GOAL, settings=patience, tasks=[task])
+    frames(sim, until=3)
+    world = sim.agent.pilot.world
+    while sim.physics.time < 20:
+        world.overruled = True
+        sim.step(joy=(0, 0))
+    world.overruled = False
+    assert not len(world.grid.unseen(world.pose.position, 1))
+    assert sim.run().success
+
+
 def test_wheels_that_slip_for_good_are_named(tmp_path):
     sim = simulate(tmp_path, two_rooms(), START, GOAL, faults=[{"kind": "wheel_slip", "at": 3}])
     failed(sim, "the wheels do not move the robot", within=40)

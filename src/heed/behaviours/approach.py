@@ -59,7 +59,7 @@ class Approach(Driver):
         (x, y), (dx, dy) = track.position, np.subtract(seen_from, track.position)
         share = min((VANTAGE + track.error / 2) / max(math.hypot(dx, dy), VANTAGE), 1.0)
         vantage, pose = (x + share * dx, y + share * dy), self.world.pose
-        if self._stare is not None and self.winning:
+        if self._stare is not None and self.in_charge:
             self.propose(forward=0.0, turn=0.0)
             began, sightings = self._stare
             if self.now - began >= STARE:

@@ -36,7 +36,7 @@ class AvoidObstacles(Behaviour):
         self._follower = Follower(self.world.briefing.robot, berth=berth, margin=margin)
 
     def update(self) -> Status:
-        command = self._command() if self.world.sighted else Velocity()
+        command = Velocity() if self.world.silent else self._command()
         self.propose(forward=command.forward, turn=command.turn)
         return Status.RUNNING
 

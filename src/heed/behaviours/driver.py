@@ -25,21 +25,28 @@ DRIFT = 0.08
 """m by which a robot that has arrived may seem to move away again while it turns."""
 ALIGNED = 0.04
 """rad from a yaw at which the robot has it."""
+OUTAGE = 120.0
+"""s for which a silent sensor is waited for: enough for its driver to be restarted."""
 
 
 class Driver(Behaviour):
     """Call `drive_to` or `turn_to` from `update`, in every tick until it ends. Claim both wheels.
 
-    Both fail after `navigation.patience` without progress. Time spent losing, paused or without
-    fresh sweeps does not count.
+    Both fail after `navigation.patience` without progress. Time spent losing, paused or overruled
+    does not count, and a silent sensor is waited for.
     """
 
     world: World
     _trip: Trip | None = None
     _driven: Route | None = None
     _arrived = False
-    _turning = 0.0
+    _turning = _outage = 0.0
     _ticked = -math.inf
+
+    @property
+    def in_charge(self) -> bool:
+        """Whether the wheels will do what this tick proposes."""
+        return self.winning and not self.world.overruled
 
     def drive_to(
         self, point: Point, *, within: float, yaw: float | None = None, at_worst: float = 0.0
@@ -50,8 +57,8 @@ class Driver(Behaviour):
         """
         world = self.world
         self._propose(Velocity())
-        if not world.sighted:
-            return Status.RUNNING
+        if status := self.await_sensors():
+            return status
         if self._trip is None or math.dist(point, self._trip.goal) > NEW_GOAL:
             self._end_trip()
             self._trip = Trip(world, point, self._follower)
@@ -82,8 +89,8 @@ class Driver(Behaviour):
         """Turn on the spot to a yaw in the map."""
         self._propose(Velocity())
         self._publish(None)
-        if not self.world.sighted:
-            return Status.RUNNING
+        if status := self.await_sensors():
+            return status
         angle = wrap(yaw - self.world.pose.yaw)
         if abs(angle) <= ALIGNED:
             self._turning = 0.0
@@ -95,6 +102,16 @@ class Driver(Behaviour):
         self._propose(Velocity(0.0, self._follower.turn(angle)))
         return Status.RUNNING
 
+    def await_sensors(self) -> Status | None:
+        """Return RUNNING while a sensor is silent, and at last FAILURE; None if all is well."""
+        if (sensor := self.world.silent) is None:
+            self._outage = 0.0
+            return None
+        self._outage += self._seconds_in_charge()
+        if self._outage > OUTAGE:
+            return self.fail(f"the {sensor} has been silent for {OUTAGE:g} s")
+        return Status.RUNNING
+
     def describe(self, point: Point) -> str:
         """Return what a failure calls the goal."""
         return f"[{point[0]:.2f}, {point[1]:.2f}]"
@@ -102,6 +119,7 @@ class Driver(Behaviour):
     def stop(self, new_status: Status) -> None:
         # Here rather than in `terminate`, which a subclass may replace without a thought.
         self._end_trip()
+        self._outage = 0.0
         super().stop(new_status)
 
     @cached_property
@@ -113,7 +131,7 @@ class Driver(Behaviour):
     def _seconds_in_charge(self) -> float:
         """Return the time since the last tick if this behaviour has the wheels, bar any pause."""
         seconds, self._ticked = abs(self.world.now - self._ticked), self.world.now
-        return min(seconds, 2 / self.world.settings.executive.rate) if self.winning else 0.0
+        return min(seconds, 2 / self.world.settings.executive.rate) if self.in_charge else 0.0
 
     def _propose(self, command: Velocity) -> None:
         self.propose(forward=command.forward, turn=command.turn)

@@ -64,11 +64,13 @@ class Tour(Driver):
     def update(self) -> Status:
         world, survey = self.world, self.survey
         self.propose(forward=0.0, turn=0.0)
+        if status := self.await_sensors():
+            self._viewed = self.now
+            return status
         if survey.views != self._views:
             self._views, self._viewed = survey.views, self.now
         if self.now - self._viewed > world.settings.search.camera_timeout:
-            sensor = "camera" if world.briefing.robot.camera else "lidar"
-            return self.fail(f"the {sensor} has shown nothing for {self.now - self._viewed:.0f} s")
+            return self.fail(f"the camera has shown nothing for {self.now - self._viewed:.0f} s")
         if self._looks and self.now - self._reviewed >= REVIEW:
             self._review()
         if not self._looks and self._choose():
@@ -95,7 +97,7 @@ class Tour(Driver):
             # A loser keeps no more than one viewpoint in SECOND_THOUGHTS, since each is a job.
             since = self._reviewed if exhausted is None else exhausted
             rested = self.now - since >= SECOND_THOUGHTS or (self.winning and exhausted is None)
-            if survey.eye is None or not world.sighted or not rested:
+            if survey.eye is None or not rested:
                 return False
             question = Question(
                 world.grid.snapshot(),
@@ -146,7 +148,7 @@ class Tour(Driver):
             if status is not Status.SUCCESS:
                 return status
             self._views_when_aimed = survey.views
-        elif not self.winning:
+        elif not self.in_charge:
             self._views_when_aimed = None
         elif survey.views > self._views_when_aimed + 1:
             survey.tried(self._looks.pop(0).targets, self.world.grid)

@@ -73,6 +73,8 @@ class Trip:
         progress.update(world.pose, seconds, onward=route is None or route.arrives)
         if progress.idle > world.settings.navigation.patience:
             self.failure = self._hindrance or "the robot makes no progress"
+        if world.overruled:  # whatever stopped the robot, it need not lie ahead
+            self._stuck_at, progress.still = None, 0.0
         if self._stuck_at is not None:
             return self._back_off(self._stuck_at, seconds)
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from heed.executive.effects import Request
 from heed.geometry import Point, Pose
 from heed.perception.percepts import Percepts, Sighting, View
-from heed.scenario import OBJECT_SIZE, PICK_RANGE, PLACE_RANGE
+from heed.scenario import OBJECT_SIZE, PICK_RANGE, PLACE_RANGE, Object
 from heed.site import Briefing
 from heed.world.grid import Grid
 
@@ -70,28 +70,33 @@ class Objects:
     """The memory of objects and of the load. Positions are in the map."""
 
     def __init__(self, briefing: Briefing) -> None:
-        self._home = briefing.places["home"].position
-        self._detectors = {
-            name: item.detector if briefing.robot.camera else None
-            for name, item in briefing.objects.items()
-        }
-        self._tracks = [
-            Track(self._detectors[name], item.at, TOLD_ERROR, owner=name)
-            for name, item in briefing.objects.items()
-            if item.at is not None
-        ]
-        # A colour's own name means anything of that colour, so it is nobody's lookalike.
-        proper = {name: kind for name, kind in self._detectors.items() if name != kind}
-        kinds = Counter(proper.values())
-        self._lookalikes = {name for name, kind in proper.items() if kinds[kind] > 1}
+        self._told: dict[str, Object] = {}
+        self._detectors: dict[str, str | None] = {}
+        self._tracks: list[Track] = []
         self._named: dict[str, Track] = {}
         self._in_reach: dict[str, float] = {}
         self._missed: list[str] = []
         self.held: tuple[str, ...] = ()
         self.positions: dict[str, Point] = {}
         """Where each object lies, if that is known and it is not held."""
-        self.losses: dict[str, list[Point]] = {name: [] for name in self._detectors}
+        self.losses: dict[str, list[Point]] = {}
         """Where each object seemed to be and was not, since it was last picked."""
+        self.brief(briefing)
+
+    def brief(self, briefing: Briefing) -> None:
+        """Take in what the user tells of objects. What has not changed is remembered as it was."""
+        self._home = briefing.places["home"].position
+        for name, item in briefing.objects.items():
+            if item != self._told.get(name):
+                self._told[name], self.losses[name] = item, []
+                self._detectors[name] = item.detector if briefing.robot.camera else None
+                self._tracks = [track for track in self._tracks if track.owner != name]
+                if item.at is not None and name not in self.held:
+                    self._tracks.append(Track(self._detectors[name], item.at, TOLD_ERROR, name))
+        # A colour's own name means anything of that colour, so it is nobody's lookalike.
+        proper = {name: kind for name, kind in self._detectors.items() if name != kind}
+        kinds = Counter(proper.values())
+        self._lookalikes = {name for name, kind in proper.items() if kinds[kind] > 1}
         self._bind()
 
     def detector(self, name: str) -> str | None:

@@ -20,7 +20,7 @@ FACING, TURNED_AWAY = 0.06, 0.15
 
 class Places:
     def __init__(self, places: Mapping[str, Place]) -> None:
-        self._places = places
+        self.named = places
         self.at: set[str] = set()
         self.facing: set[str] = set()
         """Of the places that the robot is at, those whose yaw it has, or that have none."""
@@ -29,12 +29,12 @@ class Places:
         arriving = PARKED if abs(velocity.forward) < STILL else ARRIVING
         self.at = {
             name
-            for name, place in self._places.items()
+            for name, place in self.named.items()
             if pose.distance_to(place.position) <= (LEAVING if name in self.at else arriving)
         }
         self.facing = {
             name
             for name in self.at
-            if (yaw := self._places[name].yaw) is None
+            if (yaw := self.named[name].yaw) is None
             or abs(wrap(yaw - pose.yaw)) <= (TURNED_AWAY if name in self.facing else FACING)
         }

@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import Executor
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from heed.world.places import Places
 from heed.world.surroundings import RANGE, Surroundings
 
 STALE = 0.6
-"""s without a sweep after which the robot is taken to be blind."""
+"""s without a pose or a sweep after which the robot is taken to be blind."""
 JUMP, YAW_JUMP = 0.3, 0.25
 """m and rad in one step, unexplained by odometry, that mean that localisation changed its mind."""
 
@@ -37,6 +38,8 @@ class World:
         self.velocity = Velocity()
         self.battery = 1.0
         self.hazards: frozenset[Hazard] = frozenset()
+        self.overruled = False
+        """Whether the wheels obey a person or an emergency stop instead. The host sets it."""
         self.grid = Grid(briefing)
         self.places = Places(briefing.places)
         self.surroundings = Surroundings(briefing.robot)
@@ -46,12 +49,22 @@ class World:
         """The way that the wheels were last driven along, for as long as its trip lasts."""
         self._distances = Distances(self.grid, briefing.robot.radius, jobs)
         self._located = False
-        self._swept = -math.inf
+        self._posed = self._swept = -math.inf
 
     @property
-    def sighted(self) -> bool:
-        """Whether the pose and the sweep are fresh enough to drive by."""
-        return 0 <= self.now - self._swept <= STALE
+    def silent(self) -> str | None:
+        """The sensor whose readings are too old to drive by, if there is one."""
+        if not 0 <= self.now - self._posed <= STALE:
+            return "odometry"
+        return None if 0 <= self.now - self._swept <= STALE else "lidar"
+
+    def rebrief(self, told: Briefing) -> None:
+        """Take up new places, colours and objects. The robot and its maps stay as they are."""
+        self.briefing = replace(
+            told, robot=self.briefing.robot, map=self.briefing.map, keepout=self.briefing.keepout
+        )
+        self.places.named = told.places
+        self.objects.brief(self.briefing)
 
     def update(self, now: float, percepts: Percepts | None) -> None:
         self.surroundings.fade(abs(now - self.now), self.velocity)
@@ -63,7 +76,7 @@ class World:
         if self._jumped(percepts):
             self.grid.forget_seen()
             self.surroundings.forget()
-        self._located = True
+        self._located, self._posed = True, now
         self.pose, self.odometry = percepts.pose, percepts.odometry
         self.velocity, self.hazards = percepts.velocity, percepts.hazards
         if percepts.battery is not None:
