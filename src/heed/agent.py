@@ -43,7 +43,7 @@ class Agent:
     ) -> Cycle:
         """Run one cycle. A person's command, `joy`, replaces the executive's."""
         percepts = self.perception.step(now, readings, self._detectors)
-        decision = self.pilot.step(now, percepts, signals, outcomes)
+        decision = self.pilot.step(now, percepts, signals, outcomes, overruled=joy is not None)
         self._detectors = decision.detectors
         chosen = Velocity(decision.values["forward"], decision.values["turn"])
         return Cycle(

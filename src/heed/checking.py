@@ -8,7 +8,9 @@ from heed.errors import InputError
 from heed.executive.executive import Executive
 from heed.executive.library import Library
 from heed.executive.schemas import TaskFile
+from heed.executive.twist_mux import read_mux
 from heed.files.document import Document
+from heed.files.model import Model
 from heed.jobs import InlineJobs
 from heed.maps import MapFile, load_map
 from heed.pilot import Pilot
@@ -47,9 +49,9 @@ def _kind(document: Document) -> type:
     if not isinstance(document.data, dict) or not document.data:
         raise InputError("expected keys such as 'schemas:' or 'tasks:'", document.origin())
     data = {key.lower(): value for key, value in document.data.items()}
-    if isinstance(data.get("schemas"), dict):
+    if isinstance(data.get("schemas"), dict) or read_mux(document):
         return TaskFile
-    formats = (Scenario, TaskFile, MapFile, Robot)
+    formats: tuple[type[Model], ...] = (Scenario, TaskFile, MapFile, Robot)
     return max(formats, key=lambda model: len(data.keys() & model.model_fields.keys()))
 
 

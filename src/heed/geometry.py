@@ -52,8 +52,8 @@ class Pose(NamedTuple):
     def apply(self, points: FloatArray) -> FloatArray:
         """Return points of shape (..., 2), which are given in this frame, in the parent frame."""
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        turned: FloatArray = points @ np.array([[cos, sin], [-sin, cos]])
-        return turned + np.array([self.x, self.y])
+        moved: FloatArray = points @ np.array([[cos, sin], [-sin, cos]]) + (self.x, self.y)
+        return moved
 
     def advanced(self, velocity: Velocity, seconds: float) -> Pose:
         """Return the pose after driving an arc at a steady velocity."""

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from pydantic import Field
 
 from heed.errors import InputError
 from heed.executive.decision import Decision
 from heed.executive.effects import Outcome, Request
 from heed.executive.executive import Executive
 from heed.executive.library import Library
-from heed.executive.tasks import Task, TaskStatus
+from heed.executive.progress import SavedTask, StepProgress
+from heed.executive.tasks import Mode, Task, TaskStatus
+from heed.files.model import Model
 from heed.perception.percepts import Percepts
 from heed.settings import Settings
 from heed.shipped import shipped
@@ -23,6 +27,17 @@ class TaskReport(NamedTuple):
     reason: str
 
 
+class PilotState(Model):
+    """What a new pilot needs in order to go on where this one is."""
+
+    version: Literal[1] = 1
+    tasks: tuple[SavedTask, ...] = ()
+    progress: dict[str, tuple[StepProgress, ...]] = {}
+    holding: tuple[str, ...] = ()
+    paused: bool = False
+    started: tuple[int, ...] = Field((), description="which of the scenario's tasks have begun")
+
+
 class Pilot:
     """Runs a site's tasks. Whatever is wrong with them is refused here, before anything moves."""
 
@@ -31,7 +46,7 @@ class Pilot:
     ) -> None:
         self.world = World(site.briefing(), settings, jobs)
         self.executive = Executive(
-            Library(site.schemas, shipped=shipped("tasks").values()),
+            _library(site),
             settings.executive,
             self.world.vocabulary(),
             world=self.world,
@@ -63,15 +78,66 @@ class Pilot:
             for i, job in enumerate(self._jobs)
         ]
 
+    def reload(self, site: Site) -> None:
+        """Take up a site's schemas, places, colours and objects. A refusal changes nothing."""
+        library, briefed = _library(site), self.world.briefing
+        self.world.rebrief(site.briefing())
+        try:
+            self.executive.reload(library, self.world.vocabulary())
+        except InputError:
+            self.world.rebrief(briefed)
+            raise
+
+    def state(self) -> PilotState:
+        running = (t for t in self.executive.tasks if t.status == "running" and not t.standing)
+        return PilotState.model_construct(
+            tasks=tuple(
+                SavedTask.model_construct(
+                    task=t.name, weight=t.weight, paused=t.paused, queued=t.queued
+                )
+                for t in running
+            ),
+            progress=dict(self.executive.progress()),
+            holding=self.world.objects.held,
+            paused=self.executive.paused,
+            started=tuple(i for i in range(len(self._jobs)) if i not in self._due),
+        )
+
+    def restore(self, state: PilotState, *, paused: bool = True) -> list[str]:
+        """Take up an earlier pilot's tasks and load, and return what no longer can be.
+
+        With `paused` false, only what was paused then is paused now.
+        """
+        refusals = []
+        self._due = [i for i in self._due if i not in state.started]
+        self.world.objects.held = tuple(
+            n for n in state.holding if n in self.world.briefing.objects
+        )
+        for saved in state.tasks:
+            try:
+                mode: Mode = "queue" if saved.queued else "alongside"
+                task = self.executive.start(saved.task, saved.weight, mode=mode)
+            except InputError as error:
+                refusals.append(f"{saved.task}: {error}")
+                continue
+            if paused or saved.paused:
+                self.executive.pause(task)
+        if state.paused:
+            self.executive.pause()
+        self.executive.take_up(state.progress)
+        return refusals
+
     def step(
         self,
         now: float,
         percepts: Percepts | None,
         signals: Mapping[str, float] | None = None,
         outcomes: Sequence[Outcome] = (),
+        overruled: bool = False,
     ) -> Decision:
         self._elapsed += 0.0 if self._time is None else max(now - self._time, 0.0)
         self._time = now
+        self.world.overruled = overruled
         self.world.update(now, percepts)
         # The world hears of every outcome: a pick may succeed although it was cancelled.
         for outcome in outcomes:
@@ -79,7 +145,7 @@ class Pilot:
                 self.world.note(request, outcome.succeeded)
         while self._due and self._jobs[self._due[-1]].at <= self._elapsed + 1e-9:
             self._start(self._due.pop())
-        decision = self.executive.step(now, signals, outcomes)
+        decision = self.executive.step(now, signals, outcomes, overruled=overruled)
         self._requests.update((request.id, request) for request in decision.requests)
         return decision
 
@@ -89,3 +155,7 @@ class Pilot:
             self._started[i] = self.executive.start(job.task, job.weight)
         except InputError as error:
             self._started[i] = Task(0, job.task, job.weight, status="failed", reason=str(error))
+
+
+def _library(site: Site) -> Library:
+    return Library(site.schemas, shipped=shipped("tasks").values())

@@ -51,6 +51,22 @@ class Agenda:
             self.end(other, "stopped", f"replaced by {call}")
         return task
 
+    def inherit(self, old: "Agenda") -> None:
+        """Take over another agenda's tasks, with their handles. A refusal leaves it as it was."""
+        duties = {str(duty.written.task): duty for duty in self._duties}
+        dropped = [task for task in old._memory.steps if task.standing and task.name not in duties]
+        for task in old._memory.steps:
+            if task not in dropped:
+                self._memory.add(task, parse_call(task.name), None)
+        for duty in old._duties:
+            if heir := duties.get(str(duty.written.task)):
+                heir.task, heir.rested = duty.task, duty.rested
+        self._ids, self.history, self.ended = old._ids, old.history, old.ended
+        self._memory.root.paused = old._memory.root.paused
+        for task in dropped:
+            task.status, task.reason = "stopped", "it is no longer a standing task"
+            self._record(task)
+
     def find(self, which: Task | str | None) -> list[Task]:
         """Return the running tasks that are meant: one, all of a name, or all."""
         running = self._memory.steps

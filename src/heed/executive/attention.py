@@ -1,6 +1,7 @@
 """Keeps the compiled form of working memory up to date, and settles it in each cycle."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from heed.executive.agenda import Agenda
 from heed.executive.clocks import Clocks
 from heed.executive.contention import Contest
 from heed.executive.endings import Endings
-from heed.executive.graph import Edge
+from heed.executive.graph import Edge, Node
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
@@ -45,6 +46,21 @@ class Attention:
         """Return how many of a schema's nodes were released in the last cycle."""
         by_schema, activation = self._last
         return float(np.count_nonzero(activation[by_schema[schema]]))
+
+    def step_of(self, node: Node, holders: Collection[Node]) -> Node:
+        """Return the leaf that now works for a node: a holder, or else the most active."""
+        activation = self.activity.activation
+        below = [
+            self.step_of(step.current.child, holders)
+            for step in node.work
+            if step.current.index >= 0 and self.activity.open[step.current.index]
+        ]
+        working = (leaf for leaf in below if activation[leaf.index])
+        return max(
+            working,
+            key=lambda leaf: (bool(leaf.schema.claims), leaf in holders, activation[leaf.index]),
+            default=node,
+        )
 
     def settle(self, seconds: float) -> Activity:
         """Let time pass, end all that has ended, and stop the leaves that are not released."""

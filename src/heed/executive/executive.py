@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from heed.executive.graph import Node
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
+from heed.executive.progress import Progress, progress_of, take_up
 from heed.executive.relays import WHEELS
 from heed.executive.signals import SignalBoard
 from heed.executive.syntax import parse_call
@@ -49,28 +49,12 @@ class Executive:
             world: handed to the leaves.
             stand_ins: run each action's or service's `like` in its place, as a simulator must.
         """
-        self.library = library
         self.settings = settings
-        running = Family(
-            "running",
-            "how many nodes of a schema were released in the last cycle",
-            lambda schema: self._attention.running(schema),
-            ("schema",),
-        )
-        self.vocabulary = replace(
-            vocabulary,
-            families=(*vocabulary.families, running),
-            names={**vocabulary.names, "schema": library.entries},
-        )
-        self._board = board = SignalBoard(self.vocabulary, library.signals)
-        audit(library, board, (*vocabulary.resources, *library.resources))
-        for name in filter(None, (settings.arousal, settings.persistence)):
-            board.parsed(name)
-        self._context = Context(board.value)
+        self._stand_ins = stand_ins
+        self._context = Context(lambda name: self._board.value(name))
         self._leaves = Leaves(self._context, world, settings.cancel_timeout)
-        self._memory = WorkingMemory(library, board, self._leaves, stand_ins=stand_ins)
-        self._attention = Attention(library, self._memory, board, self._leaves, settings)
-        self._agenda = self._attention.agenda
+        self.library = library
+        self._board, self._memory, self._attention = self._assemble(library, vocabulary)
         self._holders: list[Node] = []
         self._time = math.inf
 
@@ -84,7 +68,7 @@ class Executive:
     @property
     def tasks(self) -> list[Task]:
         """The last hundred tasks that ended, then the running ones."""
-        return [*self._agenda.history, *self._memory.steps]
+        return [*self._attention.agenda.history, *self._memory.steps]
 
     @property
     def paused(self) -> bool:
@@ -100,36 +84,62 @@ class Executive:
 
     def start(self, task: str, weight: float = 1.0, *, mode: Mode = "alongside") -> Task:
         """Start a task beside the others, after them ("queue") or in their place ("replace")."""
-        return self._agenda.start(parse_call(task), weight, mode, None)
+        return self._attention.agenda.start(parse_call(task), weight, mode, None)
 
     def stop(self, task: Task | str | None = None, *, reason: str = "stopped on request") -> None:
         """Stop a task, or all of them."""
-        for each in reversed(self._agenda.find(task)):
-            self._agenda.end(each, "stopped", reason)
+        for each in reversed(self._attention.agenda.find(task)):
+            self._attention.agenda.end(each, "stopped", reason)
 
     def reweight(self, task: Task | str, weight: float) -> None:
-        for each in self._agenda.find(task):
-            self._agenda.reweight(each, weight)
+        for each in self._attention.agenda.find(task):
+            self._attention.agenda.reweight(each, weight)
 
     def pause(self, task: Task | str | None = None) -> None:
         """Pause a task, or the whole executive. Progress is kept, and timeouts stand still."""
         if task is None:
-            self._agenda.hold_all(paused=True)
-        for each in self._agenda.find(task) if task else ():
-            self._agenda.hold(each, paused=True)
+            self._attention.agenda.hold_all(paused=True)
+        for each in self._attention.agenda.find(task) if task else ():
+            self._attention.agenda.hold(each, paused=True)
 
     def resume(self, task: Task | str | None = None) -> None:
         """Resume a task, or the executive and all its tasks."""
         if task is None:
-            self._agenda.hold_all(paused=False)
-        for each in self._agenda.find(task):
-            self._agenda.hold(each, paused=False)
+            self._attention.agenda.hold_all(paused=False)
+        for each in self._attention.agenda.find(task):
+            self._attention.agenda.hold(each, paused=False)
+
+    def step_of(self, task: Task) -> str:
+        """Return the node that now works for a task; nothing once the task has ended."""
+        step = self._memory.steps.get(task)
+        return self._attention.step_of(step.current.child, self._holders).name if step else ""
+
+    def progress(self) -> Progress:
+        """Return how far each node has come. The time that a step has taken is not part of it."""
+        self._attention.endings.save()
+        return progress_of(self._memory.nodes.values())
+
+    def take_up(self, progress: Progress) -> None:
+        """Let the tasks that have been started since the last cycle go on from `progress`."""
+        take_up(progress, {name: n for name, n in self._memory.nodes.items() if n.index < 0})
+
+    def reload(self, library: Library, vocabulary: Vocabulary) -> None:
+        """Run the tasks in hand on new schemas. If anything is refused, nothing changes."""
+        board, memory, attention = self._assemble(library, vocabulary)
+        attention.agenda.inherit(self._attention.agenda)
+        board.inherit(self._board)
+        take_up(self.progress(), memory.nodes)
+        for task in list(self._memory.steps):
+            self._memory.remove(task)
+        self.library, self._board, self._memory, self._attention = library, board, memory, attention
 
     def step(
         self,
         now: float,
         signals: Mapping[str, float] | None = None,
         outcomes: Sequence[Outcome] = (),
+        *,
+        overruled: bool = False,
     ) -> Decision:
         """Run one cycle.
 
@@ -137,6 +147,8 @@ class Executive:
             now: in seconds, on any clock. If it runs backwards, no time passes.
             signals: new values for declared signals. The others keep theirs.
             outcomes: how earlier decisions' requests ended.
+            overruled: the wheels obey something else, such as an emergency stop. Timeouts stand
+                still, no acting leaf runs on a wheel, and every proposal is kept fresh.
         """
         if not math.isfinite(now):
             raise InputError(f"the time must be a finite number of seconds, got {now}")
@@ -145,7 +157,7 @@ class Executive:
         settings, attention, leaves = self.settings, self._attention, self._leaves
         self._board.feed(now, signals or {})
         leaves.hear(outcomes, seconds)
-        activity = attention.settle(seconds)
+        activity = attention.settle(0.0 if overruled else seconds)
 
         margin = settings.margin * (1 + self._modulation(settings.persistence))
         holders = attention.contest.decide(activity.activation, self._holders, margin)
@@ -153,11 +165,13 @@ class Executive:
         self._holders = holders
         gain = 1 + AROUSAL_GAIN * self._modulation(settings.arousal)
         rates = attention.clocks.rates(activity, holders, settings, gain)
+        if overruled:
+            rates = settings.rate * activity.released
 
         winners: dict[str, str] = {}
         values = dict.fromkeys(WHEELS, 0.0)
         for node in filter(leaves.may_start, holders):
-            proposal = leaves.tick_winner(node)
+            proposal = leaves.tick_winner(node, overruled=overruled)
             for claim in node.schema.claims:
                 winners[claim], values[claim] = node.name, float(proposal.get(claim, 0.0))
         leaves.tick_losers(attention.clocks.advance(activity, rates, seconds, holders))
@@ -166,7 +180,7 @@ class Executive:
         links = Links(network.ends, network.weights, activity.open)
         proposals = leaves.proposals.copy()
         attention.conclude()
-        ended, self._agenda.ended = tuple(self._agenda.ended), []
+        ended, self._attention.agenda.ended = tuple(self._attention.agenda.ended), []
         return Decision(
             now,
             winners,
@@ -180,6 +194,23 @@ class Executive:
             ended,
             links,
         )
+
+    def _assemble(
+        self, library: Library, vocabulary: Vocabulary
+    ) -> tuple[SignalBoard, WorkingMemory, Attention]:
+        running = Family(
+            "running",
+            "how many nodes of a schema were released in the last cycle",
+            lambda schema: self._attention.running(schema),
+            ("schema",),
+        )
+        families, names = (*vocabulary.families, running), {"schema": library.entries}
+        board = SignalBoard(Vocabulary(families, {**vocabulary.names, **names}), library.signals)
+        audit(library, board, (*vocabulary.resources, *library.resources))
+        for name in filter(None, (self.settings.arousal, self.settings.persistence)):
+            board.parsed(name)
+        memory = WorkingMemory(library, board, self._leaves, stand_ins=self._stand_ins)
+        return board, memory, Attention(library, memory, board, self._leaves, self.settings)
 
     def _modulation(self, signal: str | None) -> float:
         return min(max(self._board.value(signal), 0.0), 1.0) if signal else 0.0

@@ -13,6 +13,7 @@ from heed.errors import InputError
 from heed.executive.behaviour import Context, Effect, Leaf
 from heed.executive.effects import Outcome
 from heed.executive.graph import Node
+from heed.executive.relays import WHEELS
 
 _log = logging.getLogger(__name__)
 _NOTHING: Mapping[str, float] = {}
@@ -48,8 +49,11 @@ class Leaves:
         for node in nodes:
             self._tick(node, winning=False)
 
-    def tick_winner(self, node: Node) -> Mapping[str, float]:
+    def tick_winner(self, node: Node, *, overruled: bool) -> Mapping[str, float]:
         """Tick a node that holds its claims, and return the values that may be sent."""
+        if overruled and node.proposer is None and not set(WHEELS).isdisjoint(node.schema.claims):
+            self.halt(node)
+            return _NOTHING
         proposal = self._tick(node, winning=True)
         for resource, value in proposal.items():
             if resource not in node.schema.claims:

@@ -1,14 +1,15 @@
 """Long-term memory: the schemas, signals and standing tasks of a set of task files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from heed.errors import InputError, Origin, unknown
-from heed.executive.relays import velocity_signals
-from heed.executive.schemas import Schema, Signal, Standing, TaskFile
+from heed.executive.relays import SELF, velocity_signals
+from heed.executive.schemas import Action, Schema, Service, Signal, Standing, TaskFile
 from heed.executive.syntax import parse_call
 from heed.executive.terms import Call
+from heed.executive.twist_mux import Mux, as_tasks, read_mux
 from heed.files.document import Document
 
 SHIPPED = "heed."
@@ -53,6 +54,22 @@ class Library:
     def names(self) -> list[str]:
         return [name for name in self.entries if not name.startswith(SHIPPED)]
 
+    @property
+    def velocity_topics(self) -> list[str]:
+        """For each, the host feeds TOPIC.forward, TOPIC.turn and TOPIC.live."""
+        velocities = (entry.schema.velocity for entry in self.entries.values())
+        return list(dict.fromkeys(v.topic for v in velocities if v and v.topic != SELF))
+
+    @property
+    def remotes(self) -> list[tuple[str, Action | Service, Origin]]:
+        """The actions and services that the host may be asked to call."""
+        return [
+            (kind, remote, entry.origin(kind))
+            for entry in dict.fromkeys(self.entries.values())
+            for kind in ("action", "service")
+            if (remote := getattr(entry.schema, kind))
+        ]
+
     def entry_for(self, call: Call, origin: Origin | None, *, where: str = "") -> Entry:
         """Return the schema that a call names, or refuse its name or its number of arguments."""
         entry = self.entries.get(call.name)
@@ -64,9 +81,7 @@ class Library:
     def _read(self, paths: Iterable[str | Path]) -> None:
         entries: dict[str, Entry] = {}
         standing: dict[Call, list[tuple[Standing, Origin]]] = {}
-        for path in {Path(path).resolve(): path for path in paths}.values():
-            document = Document(path)
-            file = document.validate(TaskFile)
+        for document, file in _task_files(paths):
             self.resources += file.resources
             for i, (key, signal) in enumerate(file.signals.items()):
                 origin = max(document.origin("signals", key), document.origin("signals", i))
@@ -89,6 +104,21 @@ class Library:
         if first.signal != new.signal or len(first.head.arguments) != len(new.head.arguments):
             cause = f"the signal '{new.head.name}' is declared differently at {first.origin}"
             raise InputError(f"{cause}. A signal has one provider.", new.origin)
+
+
+def _task_files(paths: Iterable[str | Path]) -> Iterator[tuple[Document, TaskFile]]:
+    """Yield each file's tasks. twist_mux's topics and locks may be spread over several files."""
+    muxes: dict[Document, Mux] = {}
+    for path in {Path(path).resolve(): path for path in paths}.values():
+        document = Document(path)
+        if mux := read_mux(document):
+            muxes[document] = mux
+        else:
+            yield document, document.validate(TaskFile)
+    if muxes:
+        topics = {name: topic for mux in muxes.values() for name, topic in mux.topics.items()}
+        locks = {name: lock for mux in muxes.values() for name, lock in mux.locks.items()}
+        yield next(iter(muxes)), as_tasks(Mux.model_construct(topics=topics, locks=locks))
 
 
 def check_arity(call: Call, head: Call, origin: Origin | None, *, variadic: bool = False) -> None:

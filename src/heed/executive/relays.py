@@ -11,13 +11,19 @@ from heed.executive.schemas import Signal, VelocityTopic
 SELF = "self"
 """In place of a velocity topic: the action drives the base itself."""
 WHEELS = ("forward", "turn")
+LONGEST_HOLD = 0.5
+"""s; a topic with no timeout contends for ever, but its last velocity lasts only this long."""
 
 
 def velocity_signals(velocity: VelocityTopic | None) -> dict[str, Signal]:
     """Return the signals through which the host feeds a velocity topic in."""
     if velocity is None or velocity.topic == SELF:
         return {}
-    return {f"{velocity.topic}.{x}": Signal(timeout=velocity.timeout) for x in (*WHEELS, "live")}
+    lapsing = Signal(timeout=velocity.timeout or LONGEST_HOLD)
+    live = lapsing if velocity.timeout else Signal(default=1.0)
+    return {f"{velocity.topic}.{wheel}": lapsing for wheel in WHEELS} | {
+        f"{velocity.topic}.live": live
+    }
 
 
 class VelocityRelay(Behaviour):

@@ -63,6 +63,16 @@ class SignalBoard:
             if not declaration.head.arguments:
                 self.slot(declaration.head)
 
+    def inherit(self, old: "SignalBoard") -> None:
+        """Take over the values of the fed signals that are declared as they were."""
+        for signal, slot in old._slots.items():
+            was, now = old._declarations.get(signal.name), self._declarations.get(signal.name)
+            if was and now and (was.head, was.signal) == (now.head, now.signal):
+                own = self.slot(signal)
+                self.values[own] = old.values[slot]
+                if slot in old._lifetimes:
+                    self._lifetimes[own] = old._lifetimes[slot]
+
     def check(self, signal: Call, origin: Origin | None, *, where: str = "") -> None:
         """Refuse a signal that nobody provides, or one with the wrong number of arguments."""
         if signal.name in self._families:

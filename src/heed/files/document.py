@@ -1,6 +1,8 @@
 """A YAML file that can say where each of its values was written."""
 
 import reprlib
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -43,12 +45,14 @@ class Document:
         """Return the path that this file means by `written`."""
         return self.path.parent / Path(written).expanduser()
 
-    def validate(self, model: type[M]) -> M:
+    def validate(self, model: type[M], *section: str | int) -> M:
+        """Return the whole file, or the part under some keys, as a record."""
+        data = reduce(getitem, section, self.data)
         try:
-            return model.model_validate({} if self.data is None else self.data)
+            return model.model_validate({} if data is None else data)
         except ValidationError as error:
             keys, cause = describe(error.errors()[0])
-            raise InputError(cause, self.origin(*keys)) from None
+            raise InputError(cause, self.origin(*section, *keys)) from None
 
 
 def describe(error: ErrorDetails) -> tuple[Keys, str]:
