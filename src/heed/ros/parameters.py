@@ -1,10 +1,16 @@
 """The nodes' own parameters. The stages' settings are parameters too, under their dotted names."""
 
 import os
+from typing import Literal, TypeAlias
 
 from pydantic import Field
 
 from heed.files.model import Model
+
+Switch: TypeAlias = bool | Literal["auto"]
+
+USUALLY_STAMPED = os.environ.get("ROS_DISTRO") != "humble"
+"""Whether a TurtleBot on this distribution takes TwistStamped."""
 
 
 class Parameters(Model):
@@ -13,17 +19,23 @@ class Parameters(Model):
 
 
 class WheelParameters(Parameters):
-    stamped: bool = Field(
-        os.environ.get("ROS_DISTRO") != "humble",
-        description="whether cmd_vel is TwistStamped, as on Jazzy, or Twist, as on Humble",
+    stamped: Switch = Field(
+        "auto", description="whether cmd_vel is TwistStamped or Twist; auto: as the base takes it"
     )
 
 
 class PerceptionParameters(Parameters):
     map_frame: str = Field("map", description="the tf frame in which the scenario is written")
-    compressed: bool = Field(False, description="whether to read camera/image_raw/compressed")
+    compressed: Switch = Field(
+        "auto", description="whether to read compressed images; auto: while they are on offer"
+    )
 
 
 class SimParameters(WheelParameters):
     seed: int = Field(0, ge=0, description="fixes the noise of the simulated sensors")
     speed: float = Field(1.0, ge=0.2, le=100, description="simulated seconds a second, at most")
+
+
+class GazeboParameters(Parameters):
+    localise: bool = Field(True, description="whether to publish map to odom, in place of AMCL")
+    seed: int = Field(0, ge=0, description="fixes the error of the stand-in for AMCL")
