@@ -13,7 +13,7 @@ def demo(
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Run the fetch mission in a simulated flat, and draw it into heed-demo.gif."""
-    from heed.cli.run import check_outputs, run, summary
+    from heed.cli.simulating import check_outputs, run, summary
     from heed.shipped import shipped
     from heed.sim.simulation import Simulation
 

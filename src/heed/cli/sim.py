@@ -29,7 +29,7 @@ def sim(
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Run a scenario in the simulator. Exits with 0 if all its tasks are done with no contact."""
-    from heed.cli.run import check_outputs, run, summary
+    from heed.cli.simulating import check_outputs, run, summary
     from heed.sim.simulation import Simulation
 
     check_outputs(trace, animation)
