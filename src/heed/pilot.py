@@ -12,6 +12,7 @@ from heed.executive.effects import Outcome, Request
 from heed.executive.executive import Executive
 from heed.executive.library import Library
 from heed.executive.progress import SavedTask, StepProgress
+from heed.executive.relays import meaning_of
 from heed.executive.tasks import Mode, Task, TaskStatus
 from heed.files.model import Model
 from heed.perception.percepts import Percepts
@@ -142,7 +143,7 @@ class Pilot:
         # The world hears of every outcome: a pick may succeed although it was cancelled.
         for outcome in outcomes:
             if request := self._requests.pop(outcome.id, None):
-                self.world.note(request, outcome.succeeded)
+                self.world.note(meaning_of(request), outcome.succeeded)
         while self._due and self._jobs[self._due[-1]].at <= self._elapsed + 1e-9:
             self._start(self._due.pop())
         decision = self.executive.step(now, signals, outcomes, overruled=overruled)

@@ -13,9 +13,9 @@ from typing import Any
 import py_trees
 
 from heed.errors import InputError, Origin, unknown
-from heed.executive.library import Entry
+from heed.executive.library import SHIPPED, Entry
 from heed.executive.relays import RemoteCall, VelocityRelay
-from heed.executive.terms import Bindings, value_of, with_arguments
+from heed.executive.terms import Bindings, text_of, value_of, with_arguments
 
 _signature = cache(inspect.signature)
 
@@ -48,7 +48,7 @@ def make_leaf(
     schema = entry.schema
     topic = schema.velocity.topic if schema.velocity else None
     if remote := _remote(entry, bindings):
-        return RemoteCall(*remote, topic, schema.claims)
+        return RemoteCall(*remote, topic, schema.claims, _handling(entry, bindings))
     if topic:
         return VelocityRelay(topic, schema.claims)
     make = _resolve(entry)
@@ -72,6 +72,15 @@ def _remote(entry: Entry, bindings: Bindings) -> tuple[str, dict[str, Any]] | No
     for kind in ("action", "service"):
         if call := getattr(entry.schema, kind):
             return kind, _filled(call.model_dump(), bindings, entry, kind)
+    return None
+
+
+def _handling(entry: Entry, bindings: Bindings) -> tuple[str, str] | None:
+    """Return the pick or the drop that a schema replaces, or is `like`, with its object."""
+    for call in filter(None, (entry.head, entry.schema.like)):
+        name, arguments = call.bind(bindings)
+        if (kind := name.removeprefix(SHIPPED)) in ("pick", "drop") and arguments:
+            return kind, text_of(arguments[0])
     return None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from py_trees.common import Status
 
 from heed.executive.behaviour import Behaviour, Effect
+from heed.executive.effects import Request
 from heed.executive.schemas import Signal, VelocityTopic
 
 SELF = "self"
@@ -42,11 +43,18 @@ class RemoteCall(Effect):
     """Asks the host to call a ROS action or service, and passes on the velocity that it sends."""
 
     def __init__(
-        self, kind: str, call: Mapping[str, Any], topic: str | None, claims: tuple[str, ...]
+        self,
+        kind: str,
+        call: Mapping[str, Any],
+        topic: str | None,
+        claims: tuple[str, ...],
+        handling: tuple[str, str] | None,
     ) -> None:
+        """`handling` is what success means for the robot's load, such as ("pick", "red")."""
         server, interface, message = call.values()
         drives = topic == SELF
         super().__init__(kind, server=server, interface=interface, message=message, drives=drives)
+        self.arguments["handling"] = handling
         self._signals = _wheel_signals(topic, claims) if topic and not drives else {}
 
     def update(self) -> Status:
@@ -54,6 +62,13 @@ class RemoteCall(Effect):
         if status is Status.RUNNING:
             self.propose(**{wheel: self.signal(name) for wheel, name in self._signals.items()})
         return status
+
+
+def meaning_of(request: Request) -> Request:
+    """Return the pick or the drop that an action or a service stands for, or else the request."""
+    if handling := request.arguments.get("handling"):
+        return Request(request.id, handling[0], {"object": handling[1]})
+    return request
 
 
 def _wheel_signals(topic: str, claims: tuple[str, ...]) -> dict[str, str]:

@@ -31,6 +31,19 @@ class PerceptionParameters(Parameters):
     )
 
 
+class EffectParameters(Parameters):
+    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
+    server_timeout: float = Field(
+        10.0, gt=0, description="s for an action's or a service's server to appear, or to answer"
+    )
+    effect_timeout: float = Field(
+        120.0, gt=0, description="s for a person, or the server of effects, to pick or drop"
+    )
+    confirm_button: int = Field(
+        0, ge=0, description="the button on joy that confirms a pick or a drop; 0 is usually south"
+    )
+
+
 class SimParameters(WheelParameters):
     seed: int = Field(0, ge=0, description="fixes the noise of the simulated sensors")
     speed: float = Field(1.0, ge=0.2, le=100, description="simulated seconds a second, at most")
@@ -39,3 +52,10 @@ class SimParameters(WheelParameters):
 class GazeboParameters(Parameters):
     localise: bool = Field(True, description="whether to publish map to odom, in place of AMCL")
     seed: int = Field(0, ge=0, description="fixes the error of the stand-in for AMCL")
+
+
+class ExecutiveParameters(Parameters):
+    restore: Literal["auto", "paused", "running", "never"] = Field(
+        "auto", description="what becomes of the last executive's tasks: auto, paused, running, never"
+    )
+    run_id: str = Field("", description="names one launch, so that a respawn is told from a start")

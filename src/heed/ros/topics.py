@@ -2,13 +2,16 @@
 
 from typing import Any, NamedTuple
 
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist, TwistStamped
 from heed_ros import msg
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, LaserScan
+from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, Joy, LaserScan
+from std_msgs.msg import Bool, Empty, String
 from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Matches any publisher, and never works through a backlog."""
@@ -26,13 +29,21 @@ class Topic(NamedTuple):
     requested: QoSProfile = NEWEST
 
 
+def camera(name: str) -> tuple[Topic, Topic, Topic]:
+    """Return a camera's raw, compressed and info topics, as image_transport names them."""
+    folder, slash, _ = name.rpartition("/")
+    return (
+        Topic(name, Image, QoSProfile(depth=1)),
+        Topic(f"{name}/compressed", CompressedImage),
+        Topic(f"{folder}{slash}camera_info", CameraInfo),
+    )
+
+
 # The robot, with what a TurtleBot3's drivers offer.
 SCAN = Topic("scan", LaserScan, NEWEST)
 ODOM = Topic("odom", Odometry)
 BATTERY = Topic("battery_state", BatteryState)
-IMAGE = Topic("camera/image_raw", Image, QoSProfile(depth=1))
-COMPRESSED_IMAGE = Topic("camera/image_raw/compressed", CompressedImage)
-CAMERA_INFO = Topic("camera/camera_info", CameraInfo)
+IMAGE, COMPRESSED_IMAGE, CAMERA_INFO = camera("camera/image_raw")
 TF = Topic("tf", TFMessage, RELIABLE, QUEUED)
 TF_STATIC = Topic("tf_static", TFMessage, LATCHED, LATCHED)
 WHEELS = Topic("cmd_vel", TwistStamped)
@@ -45,6 +56,20 @@ SIGNALS = Topic("heed/signals", msg.Signals, RELIABLE, RELIABLE)
 DECISION = Topic("heed/decision", msg.Decision)
 COMMAND = Topic("heed/cmd_vel", TwistStamped)
 GUARD_STATE = Topic("heed/guard_state", msg.GuardState)
+HANDS_OFF = Topic("heed/hands_off", Empty)
+EMERGENCY_STOP = Topic("heed/emergency_stop", Bool, RELIABLE, RELIABLE)
+HAZARDS = Topic("heed/hazards", msg.Hazards, RELIABLE, QUEUED)
 REQUESTS = Topic("heed/requests", msg.Requests, RELIABLE, RELIABLE)
 OUTCOMES = Topic("heed/outcomes", msg.Outcome, LATCHED, LATCHED)
 TRUTH = Topic("heed/sim/truth", msg.Truth)
+
+# Between the executive and a person who lends a hand.
+SPEECH = Topic("heed/speech", String)
+PAD_BUTTONS = Topic("joy", Joy, RELIABLE, QUEUED)
+CONFIRM = "heed/confirm"
+
+# For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
+MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))
+PATH = Topic("heed/path", Path, QoSProfile(depth=1))
+GRID = Topic("heed/grid", OccupancyGrid, QoSProfile(depth=1))
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray)

@@ -14,7 +14,7 @@ from heed.ros.host import Host, run
 from heed.ros.messages.decisions import decision_message
 from heed.ros.messages.fields import read_values, stamp_message
 from heed.ros.messages.percepts import read_percepts
-from heed.ros.parameters import Parameters
+from heed.ros.parameters import EffectParameters
 from heed.ros.worker import Worker
 
 EARLY = 0.7
@@ -23,20 +23,20 @@ LATE = 3.0
 """The periods without percepts after which a cycle runs with none."""
 
 
-class ExecutiveNode(Host[Parameters]):
+class ExecutiveNode(Host[EffectParameters]):
     """Runs a cycle at once on a sweep, a view or a hazard, and on a mere pose at its own rate.
 
     Only a cycle that had percepts sends a command, so the guard stops a robot that has none.
     """
 
     def __init__(self) -> None:
-        super().__init__("executive", Parameters, "executive", "navigation", "search")
+        super().__init__("executive", EffectParameters, "executive", "navigation", "search")
         self._worker = Worker(preload="heed.pilot")
         self._pilot = Pilot(self.site, self.settings, self._worker, stand_ins=False)
         self._period = 1 / self.settings.executive.rate
         self._stepped: float | None = None
         self._signals: dict[str, float] = {}
-        self._effects = EffectsClient(self)
+        self._effects = EffectsClient(self, self._pilot)
         self._command = TwistStamped()
         self._commands = self.advertise(topics.COMMAND)
         self._decisions = self.advertise(topics.DECISION)
