@@ -1,7 +1,8 @@
 # Builds the ROS package into .ros/: on the sourced ROS installation, or else on pinned wheels.
 
 ROS_BASE := .ros/on-$(or $(ROS_DISTRO),wheels)
-ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in msg $(wildcard msg/*) \
+ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in \
+	$(wildcard msg/* srv/* action/* launch/* config/rviz/* config/gazebo/*) \
 	$(shell find test/ros/interfaces -type f)
 
 .PHONY: ros test-ros

@@ -80,11 +80,19 @@ class Graph:
         cleanup.callback(self.node.destroy_node)
         cleanup.callback(self._executor.shutdown)
 
-    def start(self, name, settings=None, *, program=None, **parameters):
+    def start(self, name, settings=None, *, program=None, below=None, **parameters):
         """Start an executable of heed_ros, or in its place the command `program`."""
-        command = [*(program or [executable(name)]), "--ros-args", "-r", f"__ns:={self.namespace}"]
+        namespace = f"{self.namespace}/{below}" if below else self.namespace
+        command = [*(program or [executable(name)]), "--ros-args", "-r", f"__ns:={namespace}"]
         for key, value in (parameters | (settings or {})).items():
             command += ["-p", f"{key}:={json.dumps(value, default=str)}"]
+        process = Process(command, self._folder / f"{len(self._processes)}-{name}.log")
+        self._cleanup.callback(process.close)
+        self._processes.append(process)
+        return process
+
+    def run(self, name, command):
+        """Start any command, such as a launch."""
         process = Process(command, self._folder / f"{len(self._processes)}-{name}.log")
         self._cleanup.callback(process.close)
         self._processes.append(process)
@@ -127,13 +135,13 @@ class Graph:
 
 
 @contextmanager
-def private_graph(folder, monkeypatch):
+def private_graph(folder, monkeypatch, discovery="LOCALHOST"):
     """Yield a Graph whose traffic stays on this machine, in a domain and namespace of its own."""
     with ExitStack() as cleanup:
         monkeypatch.setenv("ROS_DOMAIN_ID", str(_claim_domain(cleanup)))
-        monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+        monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", discovery)
         if os.environ.get("ROS_DISTRO") == "humble":
-            monkeypatch.setenv("ROS_LOCALHOST_ONLY", "1")
+            monkeypatch.setenv("ROS_LOCALHOST_ONLY", str(int(discovery == "LOCALHOST")))
         for name in (
             "ROS_STATIC_PEERS",
             "ROS_DISCOVERY_SERVER",
@@ -141,6 +149,7 @@ def private_graph(folder, monkeypatch):
             "CYCLONEDDS_URI",
         ):
             monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("ROS_HOME", str(folder))
         monkeypatch.setenv("ROS_LOG_DIR", str(folder))
         monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
         context = Context()

@@ -1,0 +1,95 @@
+<?xml version="1.0"?>
+<!-- Heed's nodes. The other launch files include this one, and so may yours.
+     It keeps to what Humble's launch can read. -->
+<launch>
+  <arg name="robot" default=""
+       description="burger, waffle, waffle_pi, turtlebot4 or a profile's file; replaces the scenario's"/>
+  <arg name="scenario" default=""
+       description="A scenario file, or a shipped one's name. Without tasks, the robot stands still"/>
+  <arg name="namespace" default="" description="The robot's namespace"/>
+  <arg name="use_sim_time" default="false" description="Follow /clock"/>
+  <arg name="stamped" default="auto"
+       description="Whether cmd_vel is TwistStamped (true) or Twist (false); auto: as the base takes it"/>
+  <arg name="map_frame" default="map" description="The tf frame in which the scenario is written"/>
+  <arg name="tf" default="namespaced"
+       description="Where a robot in a namespace has its tf; auto is global for a TurtleBot3 only.">
+    <choice value="auto"/>
+    <choice value="global"/>
+    <choice value="namespaced"/>
+  </arg>
+  <arg name="compressed" default="auto"
+       description="Whether to read compressed images; auto: while they are on offer"/>
+  <arg name="perception" default="true" description="Run perception on this machine"/>
+  <arg name="executive" default="true" description="Run the executive on this machine"/>
+  <arg name="guard" default="true" description="Run the guard on this machine"/>
+  <arg name="monitor" default="$(var executive)" description="Report on /diagnostics from this machine"/>
+  <arg name="record" default="false" description="Record a new MCAP bag, heed-DATE-TIME, in this folder"/>
+  <arg name="rviz" default="false" description="Open RViz"/>
+
+  <group>
+    <!-- A bad scenario or profile ends the launch here, before anything has started. -->
+    <set_env name="HEED_SCENARIO" value="$(var scenario)"/>
+    <set_env name="HEED_ROBOT" value="$(var robot)"/>
+    <set_env name="HEED_SIMULATED" value="$(var use_sim_time)"/>
+    <let name="programs" value="$(find-pkg-prefix heed_ros)/lib/heed_ros"/>
+    <let name="profile" value="$(command '&quot;$(var programs)/preflight&quot;' warn)"/>
+    <!-- What only a node can find wrong is said once: `hold` then waits for the file to change. -->
+    <let name="hold" value="&quot;$(var programs)/hold&quot;"/>
+
+    <let name="turtlebot3" value="$(eval &quot;r'''$(var profile) '''.strip().lower() in ('burger', 'waffle', 'waffle_pi')&quot;)"/>
+    <let name="global_tf" value="$(eval &quot;'$(var tf)' == 'global' or '$(var tf)' == 'auto' and $(var turtlebot3)&quot;)"/>
+    <let name="tf_topic" value="tf"/>
+    <let name="tf_topic" value="/tf" if="$(var global_tf)"/>
+
+    <push-ros-namespace namespace="$(var namespace)"/>
+
+    <node pkg="heed_ros" exec="guard" if="$(var guard)" output="screen"
+          launch-prefix="$(var hold)" respawn="true">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="stamped" value="$(var stamped)"/>
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    </node>
+
+    <node pkg="heed_ros" exec="perception" if="$(var perception)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="scenario" value="$(var scenario)" type="str"/>
+      <param name="map_frame" value="$(var map_frame)" type="str"/>
+      <param name="compressed" value="$(var compressed)"/>
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+      <remap from="tf" to="$(var tf_topic)"/>
+      <remap from="tf_static" to="$(var tf_topic)_static"/>
+    </node>
+
+    <node pkg="heed_ros" exec="executive" if="$(var executive)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="scenario" value="$(var scenario)" type="str"/>
+      <param name="map_frame" value="$(var map_frame)" type="str"/>
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    </node>
+
+    <node pkg="heed_ros" exec="monitor" if="$(var monitor)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+    </node>
+
+    <node pkg="rviz2" exec="rviz2" if="$(var rviz)"
+          args="-d '$(find-pkg-share heed_ros)/config/rviz/heed.rviz' -f $(var map_frame)">
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+      <remap from="/tf" to="$(var tf_topic)"/>
+      <remap from="/tf_static" to="$(var tf_topic)_static"/>
+    </node>
+
+    <!-- Not heed/requests: whoever subscribes to that is taken to serve them. -->
+    <group if="$(var record)">
+      <let name="prefix" value="$(eval &quot;('/' + '$(var namespace)'.strip('/')).rstrip('/')&quot;)"/>
+      <let name="sensors" value="scan|odom|battery_state|tf|tf_static|.*/camera_info|.*/image_raw/compressed"/>
+      <let name="own" value="cmd_vel|heed/(percepts|signals|decision|cmd_vel|guard_state|outcomes)"/>
+      <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
+      <let name="bag" value="heed-$(eval &quot;__import__('datetime').datetime.now().strftime('%Y%m%d-%H%M%S-%f')&quot;)"/>
+      <executable name="recorder" output="screen"
+                  cmd="ros2 bag record --storage mcap --output $(var bag) --regex $(var topics)"/>
+    </group>
+  </group>
+</launch>

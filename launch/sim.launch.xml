@@ -1,0 +1,22 @@
+<?xml version="1.0"?>
+<!-- Heed on the embedded simulator:
+       ros2 launch heed_ros sim.launch.xml scenario:=demo rviz:=true
+     It also takes every argument of nodes.launch.xml. -->
+<launch>
+  <arg name="scenario" default="blank"
+       description="A scenario file, or a shipped one's name. Without tasks, the robot stands still"/>
+  <arg name="use_sim_time" default="true" description="Follow /clock, which the simulator owns"/>
+  <arg name="speed" default="1.0" description="Simulated seconds a second, from 0.2 to 100"/>
+  <arg name="seed" default="0" description="Fixes the noise of the simulated sensors"/>
+
+  <include file="$(dirname)/nodes.launch.xml"/>
+
+  <!-- Not restarted: that would put the robot and every object back at the start. -->
+  <node pkg="heed_ros" exec="sim" namespace="$(var namespace)" output="screen">
+    <param name="robot" value="$(var robot)" type="str"/>
+    <param name="scenario" value="$(var scenario)" type="str"/>
+    <param name="stamped" value="$(var stamped)"/>
+    <param name="speed" value="$(var speed)" type="float"/>
+    <param name="seed" value="$(var seed)" type="int"/>
+  </node>
+</launch>

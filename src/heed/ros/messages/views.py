@@ -1,0 +1,97 @@
+"""The robot's beliefs as the messages that RViz draws."""
+
+import math
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Vector3
+from nav_msgs.msg import OccupancyGrid, Path
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from heed.executive.decision import Decision
+from heed.executive.tasks import Task
+from heed.ros.messages.fields import stamp_message
+from heed.scenario import OBJECT_SIZE, PLACE_RANGE
+from heed.world.world import World
+
+UNKNOWN, FREE, KEPT_OUT, OCCUPIED = -1, 0, 60, 100
+PLACE = ColorRGBA(r=0.2, g=0.6, b=1.0, a=0.6)
+OBJECT = ColorRGBA(r=1.0, g=0.55, b=0.0, a=1.0)
+INK = ColorRGBA(r=0.9, g=0.1, b=0.5, a=1.0)
+"""Legible on free cells, on unknown ones and on RViz's background."""
+LETTER = 0.15
+"""m; the height of text."""
+POSES = 100
+"""The most in a path: each is a Python object, built in the executive's cycle."""
+
+
+def caption(decision: Decision, tasks: Sequence[Task]) -> list[str]:
+    """Return a line for whoever holds the wheels, and one for each task that was asked for."""
+    drivers = dict.fromkeys(decision.winners.get(wheel) for wheel in ("forward", "turn"))
+    lines = [
+        f"{task.name}: {'paused' if task.paused else 'queued' if task.queued else task.status}"
+        for task in tasks
+        if not task.standing
+    ]
+    return [f"wheels: {', '.join(filter(None, drivers)) or 'nobody'}", *(lines or ["no task"])]
+
+
+def markers_message(world: World, text: Sequence[str], frame: str) -> MarkerArray:
+    """Return the places, the known objects and a caption over the robot, in place of the last."""
+    header = Header(frame_id=frame)  # with no stamp, RViz takes the newest transform
+    markers = [Marker(header=header, action=Marker.DELETEALL)]
+
+    def add(group: str, shape: int, pose: Pose, size: Vector3, ink: ColorRGBA, text: str) -> None:
+        marker = Marker(header=header, ns=group, id=len(markers), type=shape, text=text)
+        marker.pose, marker.scale, marker.color = pose, size, ink
+        markers.append(marker)
+
+    def label(group: str, pose: Pose, text: str) -> None:
+        add(group, Marker.TEXT_VIEW_FACING, pose, Vector3(z=LETTER), INK, text)
+
+    disc = Vector3(x=2 * PLACE_RANGE, y=2 * PLACE_RANGE, z=0.01)
+    for name, place in world.briefing.places.items():
+        add("places", Marker.CYLINDER, _pose(*place.position), disc, PLACE, "")
+        label("places", _pose(*place.position, z=0.2), name)
+    cube = Vector3(x=OBJECT_SIZE, y=OBJECT_SIZE, z=OBJECT_SIZE)
+    names: dict[tuple[float, float], list[str]] = {}
+    for name, position in world.objects.positions.items():
+        names.setdefault(position, []).append(name)
+    for position, here in names.items():
+        add("objects", Marker.CUBE, _pose(*position, z=OBJECT_SIZE / 2), cube, OBJECT, "")
+        label("objects", _pose(*position, z=0.3), ", ".join(here))
+    label("caption", _pose(*world.pose.position, z=0.8), "\n".join(text))
+    return MarkerArray(markers=markers)
+
+
+def path_message(world: World, frame: str) -> Path:
+    """Return the rest of the route, which is empty while the robot follows none."""
+    header = Header(stamp=stamp_message(world.now), frame_id=frame)
+    if world.route is None:
+        return Path(header=header)
+    ahead = world.route.points[world.route.passed :]
+    points = ahead[np.linspace(0, len(ahead) - 1, min(len(ahead), POSES)).round().astype(int)]
+    steps = np.gradient(points, axis=0) if len(points) > 1 else np.zeros_like(points)
+    poses = [
+        PoseStamped(header=header, pose=_pose(x, y, yaw=math.atan2(dy, dx)))
+        for x, y, dx, dy in np.hstack((points, steps)).tolist()
+    ]
+    return Path(header=header, poses=poses)
+
+
+def grid_message(world: World, frame: str) -> OccupancyGrid:
+    grid = world.grid
+    cells = np.full(grid.free.shape, UNKNOWN, np.int8)
+    cells[grid.free], cells[grid.keepout], cells[grid.occupied] = FREE, KEPT_OUT, OCCUPIED
+    message = OccupancyGrid(header=Header(stamp=stamp_message(world.now), frame_id=frame))
+    message.info.height, message.info.width = cells.shape
+    message.info.resolution, message.info.origin = grid.resolution, _pose(*grid.origin)
+    message.data = array("b", cells.tobytes())
+    return message
+
+
+def _pose(x: float, y: float, *, z: float = 0.0, yaw: float = 0.0) -> Pose:
+    turned = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
+    return Pose(position=Point(x=float(x), y=float(y), z=z), orientation=turned)

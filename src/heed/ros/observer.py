@@ -1,0 +1,177 @@
+"""Looks at a running system. It publishes nothing, and leaves the judging to `diagnosis`."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from rcl_interfaces.srv import GetParameters
+from rclpy.node import Node, NodeNameNonExistentError
+from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+from rclpy.subscription import Subscription
+
+from heed.perception.frames import Frames
+from heed.ros import topics
+from heed.ros.messages.fields import read_stamp
+from heed.ros.symptoms import NODES, ODOMETRY, SCAN, TF, Endpoint, Graph, Heard, Symptoms
+
+STAMPED = {
+    "scan": topics.SCAN,
+    "odom": topics.ODOM,
+    "battery_state": topics.BATTERY,
+    "camera_info": topics.CAMERA_INFO,  # it comes with each image, and is far smaller
+    "heed/percepts": topics.PERCEPTS,
+    "heed/cmd_vel": topics.COMMAND,
+    "heed/guard_state": topics.GUARD_STATE,
+}
+WATCHED = STAMPED | {"tf": topics.TF, "tf_static": topics.TF_STATIC}
+KEPT = 20
+"""Messages kept of a topic: a second's worth, so a slow clock is not taken for a stopped one."""
+KEPT_TRANSFORMS = 500
+FRESH = 3.0
+"""s for which a transform counts. AMCL repeats its own with every scan."""
+
+
+class Arrival(NamedTuple):
+    steady: float
+    wall: float
+    serialised: bytes
+
+
+class Observer:
+    """Keeps messages as bytes, and reads only a few of them on each `look`."""
+
+    def __init__(self, node: Node, namespace: str) -> None:
+        self._node, self._namespace = node, namespace
+        self._began = time.monotonic()
+        self._subscriptions: dict[str, tuple[str, Subscription]] = {}
+        self._arrivals: dict[str, deque[Arrival]] = {}
+        self._map_frame = "map"
+        service = f"{namespace.rstrip('/')}/perception/get_parameters"
+        self._parameters = node.create_client(GetParameters, service)
+        self._question: Any = None
+
+    def look(self) -> Symptoms:
+        """Return how things stand, and from now on listen to the topics that the nodes use."""
+        graph = self._graph()
+        for part, topic in graph.wiring().items():
+            if part in WATCHED:
+                self._listen(part, topic)
+        self._ask_for_map_frame()
+        heard = {part: self._heard(part) for part in STAMPED if self._arrivals.get(part)}
+        guard = self._read("heed/guard_state", -1) if "heed/guard_state" in heard else None
+        return Symptoms(
+            graph,
+            heard,
+            time.monotonic() - self._began,
+            guard.reason if guard else "",
+            bool(guard and guard.stopped),
+            self._map_frame,
+            self._joined(heard),
+        )
+
+    def _graph(self) -> Graph:
+        node = self._node
+        nodes = node.get_node_names_and_namespaces()
+        wanted = {topics.CLOCK.name, f"{self._namespace.rstrip('/')}/map"}
+        offered = node.get_topic_names_and_types()
+        wanted |= {topic for topic, types in offered if {SCAN, ODOMETRY, TF} & set(types)}
+        for name in NODES:
+            with suppress(NodeNameNonExistentError):
+                wanted |= dict(
+                    node.get_publisher_names_and_types_by_node(name, self._namespace)
+                ).keys()
+                wanted |= dict(
+                    node.get_subscriber_names_and_types_by_node(name, self._namespace)
+                ).keys()
+        wanted -= {"/rosout", "/parameter_events"}
+        return Graph(
+            self._namespace,
+            [_full(*names) for names in nodes],
+            [end for topic in sorted(wanted) for end in self._endpoints(topic)],
+        )
+
+    def _endpoints(self, topic: str) -> Iterator[Endpoint]:
+        node = self._node
+        for publishes, infos in (
+            (True, node.get_publishers_info_by_topic(topic)),
+            (False, node.get_subscriptions_info_by_topic(topic)),
+        ):
+            for info in infos:
+                yield Endpoint(
+                    topic,
+                    _full(info.node_name, info.node_namespace),
+                    info.topic_type,
+                    publishes,
+                    info.qos_profile.reliability == ReliabilityPolicy.RELIABLE,
+                    info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL,
+                )
+
+    def _listen(self, part: str, name: str) -> None:
+        if part in self._subscriptions:
+            former, subscription = self._subscriptions[part]
+            if former == name:
+                return
+            self._node.destroy_subscription(subscription)
+        topic = WATCHED[part]
+        arrivals = self._arrivals[part] = deque(maxlen=KEPT if part in STAMPED else KEPT_TRANSFORMS)
+        keep = partial(_keep, arrivals)
+        subscription = self._node.create_subscription(
+            topic.type, name, keep, topic.requested, raw=True
+        )
+        self._subscriptions[part] = name, subscription
+
+    def _ask_for_map_frame(self) -> None:
+        """Take the last answer, and ask again: perception may be restarted with another frame."""
+        if question := self._question:
+            if question.done():
+                for value in question.result().values:
+                    self._map_frame = value.string_value.lstrip("/")
+            self._parameters.remove_pending_request(question)
+        self._question = self._parameters.call_async(GetParameters.Request(names=["map_frame"]))
+
+    def _read(self, part: str, index: int) -> Any:
+        return deserialize_message(self._arrivals[part][index].serialised, WATCHED[part].type)
+
+    def _heard(self, part: str) -> Heard:
+        arrivals = self._arrivals[part]
+        first, last = (getattr(m, "header", m) for m in (self._read(part, 0), self._read(part, -1)))
+        # A delay only ever makes a stamp seem older, so the greater lead is the truer.
+        ahead = max(
+            read_stamp(first.stamp) - arrivals[0].wall, read_stamp(last.stamp) - arrivals[-1].wall
+        )
+        frozen = len(arrivals) == KEPT and first.stamp == last.stamp
+        frame = getattr(last, "frame_id", "").lstrip("/")
+        return Heard(time.monotonic() - arrivals[-1].steady, ahead, frozen, frame)
+
+    def _joined(self, heard: dict[str, Heard]) -> frozenset[str]:
+        if "odom" not in heard:
+            return frozenset()
+        wanted = {self._map_frame, *([heard["scan"].frame] if "scan" in heard else [])}
+        frames, joined = Frames(), set()
+        for message in self._transforms():
+            for edge in message.transforms:  # only the shape of the tree matters
+                frames.set(edge.header.frame_id, edge.child_frame_id, (0, 0, 0), (0, 0, 0, 1))
+            joined |= {f for f in wanted - joined if frames.lookup(f, heard["odom"].frame)}
+            if joined == wanted:
+                break
+        return frozenset(joined | (wanted & {heard["odom"].frame}))
+
+    def _transforms(self) -> Iterator[Any]:
+        """Yield the static transforms, and then the fresh ones from the newest back."""
+        for part, since in (("tf_static", -math.inf), ("tf", time.monotonic() - FRESH)):
+            for arrival in reversed(self._arrivals[part]):
+                if arrival.steady >= since:
+                    yield deserialize_message(arrival.serialised, topics.TF.type)
+
+
+def _keep(arrivals: deque[Arrival], serialised: bytes) -> None:
+    arrivals.append(Arrival(time.monotonic(), time.time(), serialised))
+
+
+def _full(name: str, namespace: str) -> str:
+    return f"{namespace.rstrip('/')}/{name}"

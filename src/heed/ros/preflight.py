@@ -1,0 +1,37 @@
+"""Checks a launch's scenario and robot before any node starts, and prints the robot's profile.
+
+The launch gives the guard that profile and no scenario, so that a restarted guard stops the robot
+even if the scenario has been spoilt meanwhile. The arguments come in the environment, where a
+file's name needs no quoting.
+"""
+
+import os
+import sys
+
+from heed.errors import InputError
+from heed.shipped import shipped
+from heed.site import Site
+
+
+def profile(scenario: str, robot: str, *, simulated: bool) -> str:
+    """Return the name or the path of the profile that the nodes are to use."""
+    site = Site.load(scenario or os.devnull, robot=robot)
+    if robot:
+        return robot
+    # With another robot's profile, the guard would look for obstacles in the wrong place.
+    if not (simulated or "robot" in site.scenario.model_fields_set):
+        choices = ", ".join(shipped("robots"))
+        raise InputError(f"no robot is named. Add robot:=NAME, with a file or one of: {choices}.")
+    name = site.scenario.robot
+    return name.lower() if name.lower() in shipped("robots") else str(site.document.beside(name))
+
+
+def main() -> None:
+    given = os.environ.get
+    simulated = given("HEED_SIMULATED", "").lower() in ("true", "1")
+    try:
+        name = profile(given("HEED_SCENARIO", ""), given("HEED_ROBOT", ""), simulated=simulated)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    print(name, end="")
