@@ -9,7 +9,6 @@ schemas:
 
   drive(place):
     description: Plans a way to a place and follows it.
-    goal: at(place) and facing(place)
     behaviour: heed.behaviours.goto.GoTo
     params: {place: $place}
     claims: [forward, turn]

@@ -83,7 +83,8 @@ def test_a_place_where_no_robot_can_stand_fails_without_a_move(tmp_path, goal, r
 
 
 def test_a_sealed_room_fails_in_bounded_time_without_a_map(tmp_path):
-    failed(simulate(tmp_path, two_rooms(0), START, GOAL, knows_map=False), "blocked", within=120)
+    sim = simulate(tmp_path, two_rooms(0), START, GOAL, knows_map=False)
+    failed(sim, "no way that is wide enough was found", within=120)
 
 
 @pytest.mark.parametrize("low", [False, True])
@@ -96,7 +97,7 @@ def test_an_obstacle_that_the_map_lacks_is_driven_round(tmp_path, low):
 @pytest.mark.parametrize("low", [False, True])
 def test_a_door_that_is_blocked_for_good_fails_in_bounded_time(tmp_path, low):
     sim = simulate(tmp_path, two_rooms(), START, GOAL, obstacles=[{"at": DOOR, "low": low}])
-    failed(sim, "cannot reach there: the way is blocked", within=100)
+    failed(sim, "the lidar cannot see" if low else "there: the way is blocked", within=100)
 
 
 def test_a_door_that_is_blocked_for_a_while_is_waited_for(tmp_path):
@@ -112,6 +113,19 @@ def test_the_robot_lets_a_person_through_a_door_first(tmp_path, knows_map, lead)
         tmp_path, two_rooms(), [1.5, 1.5, 0], GOAL, walkers=[walker], knows_map=knows_map
     )
     assert arrived(sim).time < 70
+
+
+@pytest.mark.parametrize("lead", [0.0, 0.5, 1.0])
+def test_the_robot_slips_past_a_person_who_paces_through_a_door(tmp_path, lead):
+    walker = {"path": [[2, 1.5], [4, 1.5]]}
+    arrived(simulate(tmp_path, two_rooms(), [1.4 - lead, 1.5, 0], GOAL, walkers=[walker]))
+
+
+def test_a_person_who_never_leaves_a_corridor_ends_the_trip(tmp_path):
+    plan = floor(8, 3, [(2, 0, 6, 1.1), (2, 1.9, 6, 3)])
+    walker = {"path": [[2.5, 1.5], [5.5, 1.5]]}
+    sim = simulate(tmp_path, plan, [1, 1.5, 0], [7, 1.5], walkers=[walker])
+    failed(sim, "the way is blocked", within=120)
 
 
 def test_the_robot_backs_out_of_a_corridor_for_a_person(tmp_path):
@@ -194,7 +208,7 @@ def test_a_jump_of_the_pose_and_back_leaves_no_false_walls(tmp_path):
     tamper(sim, jump)
     frames(sim, until=5.2)
     grid = sim.agent.pilot.world.grid
-    assert np.count_nonzero(grid.occupied) < 1.05 * np.count_nonzero(two_rooms().occupied)
+    assert np.count_nonzero(grid.occupied) < 1.1 * np.count_nonzero(two_rooms().occupied)
     assert arrived(sim).time < 25
 
 

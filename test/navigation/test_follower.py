@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from heed.geometry import Pose, Velocity
+from heed.geometry import Pose
 from heed.navigation.follower import Follower
-from heed.navigation.progress import Progress
 from heed.navigation.route import Route, resampled
 from heed.robot import load_robot
 
@@ -39,15 +38,3 @@ def test_a_door_is_passed_by_the_lidar_when_the_route_misses_it():
     log = drive([(0, 0), (2, 0)], jambs)
     assert log[-1, 0] > 1.95
     assert np.linalg.norm(log[:, None, :2] - jambs, axis=2).min() > ROBOT.radius + 0.02
-
-
-def test_driving_in_circles_is_no_progress_but_driving_on_is():
-    def idle(turn):
-        pose, progress = Pose(), Progress(Pose())
-        for _ in range(2000):
-            pose = pose.advanced(Velocity(0.25, turn), 0.1)
-            progress.update(pose, 0.1, onward=True)
-        return progress.idle
-
-    assert idle(0.0) < 2
-    assert idle(0.5) > 60

@@ -55,7 +55,11 @@ class Itinerary:
             self._goal, self._planned = goal, world.now
             self._planned_changes = world.grid.changes
             radius, berth = world.briefing.robot.radius, world.settings.navigation.berth
-            query = Query(world.pose.position, goal, within, radius, berth, stand_off)
+            route, start = self.route, world.pose.position
+            spot = route.ahead(route.remaining) if route and route.blockage else None
+            query = Query(
+                start, goal, within, radius, berth, stand_off, world.grid.footfalls(), spot
+            )
             self._job = world.jobs.submit(plan, world.grid.snapshot(), query)
         if self._job is not None and self._job.done():
             self._adopt(self._job.result())

@@ -24,6 +24,8 @@ FELT_GAP = 0.05
 """Where what stopped the robot is marked: at these bearings, so many m beyond the body's rim."""
 FELT_MEMORY = 600.0
 """s by which a thing below the lidar is remembered longer than one that can be seen again."""
+SAME_SPOT = 0.8
+"""m from where the robot was stuck within which a blockage is what stopped it then."""
 TIGHT = 0.1
 """m of free run below which it is what the lidar sees that stops the robot."""
 SECOND_TRY = 8.0
@@ -33,6 +35,8 @@ STAND_OFFS, TURN_ABOUT = (0.6, 1.5), 5.0
 
 Close by, it sees whether the way has cleared. Further off, it leaves a person room to come through.
 """
+FACING = 0.3
+"""rad off a blockage within which a waiting robot faces it."""
 REFUSED = 2.0
 """s for which the planner has to find no way before that is believed."""
 END_RANGE, HINDERED_RANGE = 0.06, 0.2
@@ -50,6 +54,8 @@ class Trip:
         self._stuck_at: Pose | None = None
         self._backing = self._waited = self._refused = 0.0
         self._hindrance = ""
+        self._marks: list[tuple[Point, str]] = []
+        """Where the robot has been stuck, and why."""
         self._begun = self._tried_again = self._hemmed_in = False
         self._marked_gap = math.inf
         """When a gap that proved too narrow was last marked."""
@@ -69,8 +75,9 @@ class Trip:
         if seconds and not self._begun:  # not before: another trip may be going round those things
             self._begun = True
             world.grid.forget_older(world.now - world.settings.navigation.memory)
-        route = self.itinerary.route
-        progress.update(world.pose, seconds, onward=route is None or route.arrives)
+        followed = world.route is not None and world.route is self.itinerary.route
+        driven = not world.overruled and (seconds > 0 or followed)
+        progress.update(world.pose, self.itinerary.route, seconds, driven=driven)
         if progress.idle > world.settings.navigation.patience:
             self.failure = self._hindrance or "the robot makes no progress"
         if world.overruled:  # whatever stopped the robot, it need not lie ahead
@@ -78,9 +85,8 @@ class Trip:
         if self._stuck_at is not None:
             return self._back_off(self._stuck_at, seconds)
 
-        followed = world.route is not None and world.route is self.itinerary.route
         stand_off = STAND_OFFS[int(self._waited / TURN_ABOUT) % 2]
-        self.itinerary.update(self.goal, within, stand_off, driving=seconds > 0 or followed)
+        self.itinerary.update(self.goal, within, stand_off, driving=driven)
         route = self.itinerary.route
         if route and not route.arrives and world.surroundings.stirred > self._marked_gap:
             self._marked_gap = math.inf  # one side of that gap may have been a person
@@ -90,7 +96,9 @@ class Trip:
             self.failure = self.itinerary.refusal
         if route is None or (not route.arrives and route.remaining < 2 * END_RANGE):
             self._wait(seconds)
-            return Velocity()
+            # Facing the blockage, the robot is quick to go when it clears.
+            bearing = world.pose.bearing_to(route.blockage) if route and route.blockage else 0.0
+            return Velocity(0.0, self._follower.turn(bearing) if abs(bearing) > FACING else 0.0)
         obstacles = world.obstacles()
         command = self._follower.follow(route, world.pose, obstacles)
         touched = command.forward > 0 and not world.hazards.isdisjoint(("bump", "cliff", "stall"))
@@ -102,12 +110,23 @@ class Trip:
 
     def _wait(self, seconds: float) -> None:
         self._progress.still = 0.0
-        if self.itinerary.route is not None:
+        if (route := self.itinerary.route) is not None:
             self._waited += seconds
-            self._hindrance = "the way is blocked"
+            self._hindrance = self._blame(route.blockage or self.goal)
             if self._progress.idle > SECOND_TRY and not self._tried_again:
                 self._tried_again = True
                 self._world.grid.forget_felt()
+
+    def _blame(self, blockage: Point) -> str:
+        """Return what it is that closes the way at a point."""
+        world = self._world
+        for spot, hindrance in reversed(self._marks):
+            if math.dist(spot, blockage) < SAME_SPOT:
+                return hindrance
+        # With no map, only a thing that moves is known not to be a wall.
+        if world.grid.mapped or world.surroundings.stirred > world.now - self._progress.idle:
+            return "the way is blocked"
+        return "no way that is wide enough was found"
 
     def _back_off(self, stuck_at: Pose, seconds: float) -> Velocity:
         world, robot = self._world, self._world.briefing.robot
@@ -140,4 +159,5 @@ class Trip:
         else:
             self._hindrance = "something that the lidar cannot see is in the way"
             world.grid.feel(points, world.now + FELT_MEMORY)
+        self._marks.append((stuck_at.position, self._hindrance))
         self.itinerary.drop()

@@ -1,19 +1,31 @@
 """Plans a way to a point. `plan` is a job: a pure function of a snapshot."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from heed.geometry import Point
 from heed.navigation.lattice import SQUEEZE
 from heed.navigation.route import Route
-from heed.navigation.snapshot import CELL, MAX_CELLS, Snapshot, cells_of, clearance_from
+from heed.navigation.snapshot import CELL, MAX_CELLS, Snapshot, cells_of, centres_of, clearance_from
 from heed.navigation.terrain import ELBOW_ROOM, Query, Terrain, Through, Way
+from heed.navigation.traffic import Lane, lane_at
 
 MISS_COST = 100.0
 """The cost of ending a metre from the goal; high, so that the far side of a wall will not do."""
 LEEWAY = 0.4
 """m beyond the stand-off within which a waiting robot stays where it is."""
+LANE = 0.4
+"""m from the middle of a person's lane that the body keeps clear of, to let them by."""
+SLACK = 0.15
+"""m less that will do for a robot that is there, so that it stays put and ready."""
+HEELS = 0.3
+"""m short of the blocked point up to which a person who walks away is followed."""
+KEENNESS = 0.7
+"""m worth driving to wait a metre nearer to the blockage. Below 1, so that the robot stays put."""
+LOYALTY = 1.0
+"""m that another spot to wait at has to save."""
 FIRST_MARGIN, FAR_MARGIN = 2.5, 7.0
 """m around the start and the goal that are searched first, and for a gap beside a blockage."""
 
@@ -92,18 +104,40 @@ def _everything(snapshot: Snapshot, query: Query) -> Snapshot:
 
 
 def _wait_for(way: Way, blocked: int) -> Route:
-    """Return a route to a spot from which to watch the blocked point of a way: on, or back."""
+    """Return a route to a spot from which to watch a way's blocked point: aside, on or back."""
     terrain, blockage = way.terrain, tuple(way.points[blocked])
     terrain.costs[terrain.blocked] = np.inf
     distances = np.linalg.norm(way.points[: blocked + 1] - blockage, axis=1)
     points, stand_off = way.points[:1], terrain.query.stand_off
-    if distances.max() > stand_off + 1.5 * LEEWAY:
+    lane = lane_at(blockage, terrain.query.footfalls)
+    if lane and not lane.leads_to(terrain.query.start):
+        points = way.points[: max(np.count_nonzero(distances > HEELS), 1)]
+    elif lane and (aside := _aside(terrain, lane, blockage)):
+        points = aside.points
+    elif distances.max() > stand_off + 1.5 * LEEWAY:
         points = way.points[: np.flatnonzero(distances >= stand_off + LEEWAY / 2)[-1] + 1]
     elif distances[0] < stand_off:
         clear = terrain.window.distances(blockage) >= stand_off + LEEWAY
         if back := terrain.cheapest(np.where(clear, 0, np.inf)):
             points = back.points
-    return terrain.route(points, arrives=False)
+    route = terrain.route(points, arrives=False)
+    length = np.linalg.norm(np.diff(way.points, axis=0), axis=1).sum()
+    return replace(route, blockage=blockage, beyond=length - route.remaining)
+
+
+def _aside(terrain: Terrain, lane: Lane, blockage: Point) -> Way | None:
+    """Return the way out of a person's lane, to a spot from which to slip in behind them."""
+    window, start = terrain.window, np.array([terrain.query.start])
+    if lane.offsets(start)[0] > LANE - SLACK + terrain.query.radius:
+        return Way(start, 0.0, terrain)
+    rows, columns = np.nonzero(window.free)
+    beside = lane.offsets(centres_of(rows, columns, window.origin)) > LANE + terrain.query.radius
+    penalty = np.full(window.free.shape, np.inf)
+    penalty[rows[beside], columns[beside]] = 0
+    penalty += KEENNESS * window.distances(blockage) + terrain.costs  # not hard against a wall
+    if terrain.query.spot is not None:  # or it would turn from one side to the other and back
+        penalty += np.minimum(window.distances(terrain.query.spot), LOYALTY)
+    return terrain.cheapest(penalty)
 
 
 def _leave_keepout(snapshot: Snapshot, query: Query) -> Route | NoWay:

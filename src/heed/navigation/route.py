@@ -23,6 +23,10 @@ class Route:
     """m from each point to the nearest occupied cell, when it was planned."""
     arrives: bool
     """False if it ends short of the goal: at a spot to wait, or outside a keep-out zone."""
+    blockage: Point | None = None
+    """What is waited for at its end."""
+    beyond: float = 0.0
+    """m by which the way to the goal, through the blockage, was longer when it was planned."""
     passed: int = 0
     """The index of the point that the robot is at."""
 

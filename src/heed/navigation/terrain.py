@@ -6,7 +6,7 @@ gap only to save a detour.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
@@ -29,7 +29,7 @@ ELBOW_ROOM = 0.35
 """m around a start that is too near something, within which it may be as near again."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Query:
     start: Point
     goal: Point
@@ -38,6 +38,10 @@ class Query:
     berth: float
     stand_off: float
     """m short of a blockage at which to wait."""
+    footfalls: FloatArray = field(default_factory=lambda: np.empty((0, 3)))
+    """Where and when things lately stepped into free space: rows of x, y and time, in order."""
+    spot: Point | None = None
+    """Where the robot was last sent to wait."""
 
 
 class Through(Enum):

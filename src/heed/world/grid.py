@@ -10,6 +10,7 @@ where no beam can clear it.
 """
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -35,6 +36,8 @@ PRESUMED = -2
 """The evidence for a cell that is taken to be free, but has not been seen to be."""
 PASSING = 1.5
 """s for which something passing is remembered."""
+TRODDEN = 10.0
+"""s for which it is remembered where something stepped into free space."""
 DEEPER = 0.02
 """m by which a return is moved along its beam, so that noise does not thicken walls."""
 RANGE = 5.0
@@ -71,6 +74,7 @@ class Grid:
         self._felt, self._passing = np.zeros_like(seed.free), np.zeros_like(seed.free)
         self._evidence = seed.free * np.int8(PRESUMED)
         self._hit_at = np.zeros(seed.free.shape, np.float32)
+        self._footfalls: deque[FloatArray] = deque()
         self._epoch = 0.0
         """The time of the first sweep. Counted from it, a time fits single precision."""
         self._has_unseen = bool(seed.keepout.any())
@@ -117,6 +121,10 @@ class Grid:
         rows, columns = np.nonzero(found)
         return centres_of(rows + low[0], columns + low[1], self.origin)
 
+    def footfalls(self) -> FloatArray:
+        """Return where and when things lately stepped into free space, as rows of x, y and time."""
+        return np.vstack((np.empty((0, 3)), *self._footfalls))
+
     def add(self, now: float, outline: Outline, hits: FloatArray) -> None:
         """Take in a sweep: its free space, and its returns in the map, with shape (n, 2)."""
         self._epoch = self._epoch or now
@@ -138,6 +146,10 @@ class Grid:
         self._evidence[cells] = np.minimum(before + HIT, MOST)
         self._passing[cells] |= before == LEAST
         self._hit_at[cells] = age
+        if len(steps := deeper[new][before == LEAST]):
+            self._footfalls.append(np.column_stack((steps, np.full(len(steps), now))))
+        while self._footfalls and abs(now - self._footfalls[0][0, 2]) > TRODDEN:
+            self._footfalls.popleft()
         gone = passing & (self._hit_at[window] < age - PASSING)
         np.minimum(evidence, PRESUMED, out=evidence, where=gone)
         passing ^= gone
