@@ -25,6 +25,20 @@ schemas:
         retries: 5
       - task: stand_by  # until another task has made room
         when: full and (running(goto) or running(drop))
+      - task: await_room
+        when: full and not (running(goto) or running(drop))
+
+  await_room:
+    description: Wait a minute for some task to begin unloading, then fail.
+    sequence:
+      - {task: stand_by, for: 60}
+      - no_room
+
+  no_room:
+    description: Fail because the robot is full.
+    behaviour: heed.behaviours.wait.Wait
+    fails_when: full
+    reason: the robot is full, and no task is unloading it
 
   # The stimuli add up to 0.8 at most, so a task of twice the weight wins, margin and all;
   # and by the same margin, the next object on the round wins over a nearer one.

@@ -39,6 +39,8 @@ class Briefing:
     markers: str
     objects: dict[str, Object]
     """Only known objects have an `at`. Each colour's name is an object of that colour."""
+    colour_names: frozenset[str] = frozenset()
+    """The objects that are only a colour's name: the scenario has none that is called so."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,7 @@ class Site:
             colours,
             scenario.markers,
             objects,
+            frozenset(colours.keys() - scenario.objects.keys()),
         )
 
     def check_start(self) -> None:

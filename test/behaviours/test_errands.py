@@ -1,6 +1,7 @@
 """Whole missions in the simulator, judged by its truth."""
 
 import math
+import re
 from itertools import groupby
 
 import pytest
@@ -213,3 +214,45 @@ def test_speaking_does_not_wait_for_the_wheels(mission, write):
     assert sim.run().time == pytest.approx(2.5, abs=0.15)
     assert sim.physics.said == [(0.0, "007")]
     assert sim.physics.distance == 0
+
+
+def test_an_object_that_is_named_after_a_colour_is_not_mistaken_for_another(mission):
+    objects = {"red": {"at": [2, 2.5]}, "cup": known(2, 0.5, colour="red")}
+    sim = mission(["fetch(red)", "fetch(cup)"], objects, capacity=2)
+    assert sim.run().success
+    assert at_home(sim, "red")
+    assert at_home(sim, "cup")
+
+    sim = mission(["fetch(red)"], {"red": {}, "cup": {"at": [2, 2], "colour": "red"}})
+    assert "not found" in failure(sim)
+
+
+@pytest.mark.parametrize("capacity", [1, 2])
+@pytest.mark.parametrize("told", [False, True])
+def test_one_object_may_be_fetched_by_its_name_and_by_its_colour(mission, capacity, told):
+    objects = {"cup": {"at": [2, 2.5], "colour": "red", "known": told}}
+    sim = mission(["fetch(red)", "fetch(cup)"], objects, capacity=capacity)
+    assert len(requests(frames(sim), "pick")) == 1
+    assert sim.result().success
+    assert at_home(sim, "cup")
+
+
+@pytest.mark.parametrize("wanted", ["cup", "mug"])
+def test_a_lookalike_is_fetched_after_one_of_its_colour(mission, wanted):
+    objects = {"cup": {"at": [5, 2.5], "colour": "red"}, "mug": {"at": [2, 2], "colour": "red"}}
+    sim = mission(["fetch(red)", {"task": f"fetch({wanted})", "at": 30}], objects)
+    assert sim.run().success
+    assert at_home(sim, wanted)
+
+
+def test_a_fetch_says_so_when_the_robot_stays_full(mission):
+    objects = {"red": known(2, 2), "blue": known(2, 1)}
+    sim = mission(["take(red)", {"task": "fetch(blue)", "at": 20}], objects)
+    assert "the robot is full" in sim.run().tasks[1].reason
+    assert sim.physics.holding == ("red",)
+
+
+def test_exploring_fails_when_a_room_is_shut_off_but_not_for_furniture(mission):
+    sim = mission(["explore"], obstacles=[{"at": [3, 1.5], "radius": 0.3}])
+    assert re.search(r"a way is blocked, and [1-5]\d% of the floor is unseen", failure(sim))
+    assert mission(["explore"], obstacles=[{"at": [4.8, 1.5], "radius": 0.55}]).run().success

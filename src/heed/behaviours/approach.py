@@ -1,6 +1,7 @@
 """Drives to within picking range of an object."""
 
 import math
+from typing import Any
 
 import numpy as np
 from py_trees.common import Status
@@ -26,6 +27,9 @@ class Approach(Driver):
     def __init__(self, target: str, name: str | None = None) -> None:
         super().__init__(name)
         self.target = target
+
+    def setup(self, **kwargs: Any) -> None:
+        self.target = self.world.objects.meant(self.target)
 
     def initialise(self) -> None:
         self._stare: tuple[float, int] | None = None

@@ -23,6 +23,14 @@ class LookAround(Tour):
         super().initialise()
         self.world.coverage.exploration = self.survey
 
+    def update(self) -> Status:
+        status = super().update()
+        if status is Status.SUCCESS and self.shut_out:
+            return self.fail(
+                f"a way is blocked, and {self.survey.unseen:.0%} of the floor is unseen"
+            )
+        return status
+
     def terminate(self, new_status: Status) -> None:
         super().terminate(new_status)
         self.world.coverage.exploration = None
@@ -42,6 +50,7 @@ class Search(Tour):
         self._losses = 0
 
     def setup(self, **kwargs: Any) -> None:
+        self.target = self.world.objects.meant(self.target)
         detector = self.world.objects.detector(self.target)
         self.begin([detector] if detector else [])
 
@@ -72,7 +81,7 @@ class Search(Tour):
             self.begin(self.survey.detectors)
             return Status.RUNNING
         moved = "is not where it was, and " if world.objects.losses[target] else ""
-        barred = ", but a way is blocked" if self.vigils else ""
+        barred = ", but a way is blocked" if self.shut_out else ""
         return self.fail(f"{target} {moved}was not found anywhere that the robot can see{barred}")
 
     def terminate(self, new_status: Status) -> None:

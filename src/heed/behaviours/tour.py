@@ -4,8 +4,10 @@ from collections.abc import Collection
 from concurrent.futures import Future
 from itertools import pairwise
 
+import numpy as np
 from py_trees.common import Status
 
+from heed.arrays import FloatArray
 from heed.behaviours.driver import Driver
 from heed.geometry import Point, wrap
 from heed.navigation.snapshot import CELL
@@ -22,6 +24,8 @@ SECOND_THOUGHTS = 3.0
 """s after finding nothing left to see until that is checked: someone may have stood in a door."""
 MAX_VIGILS = 2
 """Times that the robot waits in vain for a barred way before it leaves out what lies beyond."""
+A_ROOM = 2.0
+"""m² of floor out of reach that count as shut off. Less may lie under furniture."""
 MAX_SETBACKS = 4
 """Viewpoints in a row that cannot be reached before the search fails."""
 
@@ -33,6 +37,11 @@ class Tour(Driver):
         super().__init__(name)
         self.survey = Survey(())
 
+    @property
+    def shut_out(self) -> bool:
+        """Whether floor is still unseen because the way to it was blocked."""
+        return self.survey.count(self._missed, self.world.grid) * CELL**2 >= A_ROOM
+
     def begin(self, detectors: Collection[str]) -> None:
         """Start afresh, with nothing seen."""
         surveys, survey = self.world.coverage.surveys, Survey(detectors)
@@ -43,7 +52,9 @@ class Tour(Driver):
         self._position: Point = (0.0, 0.0)
         self._looks: list[Look] = []
         self._shunned: list[Point] = []
-        self._setbacks = self.vigils = 0
+        self._missed: FloatArray = np.empty((0, 2))
+        """The cells that were to show from the viewpoints that could not be reached."""
+        self._setbacks = self._vigils = 0
         self._barred = False
         self._arrived_to_look = False
         self._views_when_aimed: int | None = None
@@ -107,7 +118,7 @@ class Tour(Driver):
                 world.briefing.robot,
                 tuple(self._shunned),
                 world.settings.search.min_area,
-                patient=self.vigils < MAX_VIGILS,
+                patient=self._vigils < MAX_VIGILS,
             )
             self._job = world.jobs.submit(next_viewpoint, question)
         if not self._job.done():
@@ -133,8 +144,10 @@ class Tour(Driver):
             self._looks = _in_turn(self._looks, world.pose.yaw)
         elif status is Status.FAILURE:
             self._shunned.append(self._position)
+            targets = np.vstack((self._missed, *(look.targets for look in self._looks)))
+            self._missed = np.unique(targets.round(3), axis=0)
             self._looks.clear()
-            self.vigils += self._barred
+            self._vigils += self._barred
             self._setbacks += not self._barred
             if self._setbacks >= MAX_SETBACKS:
                 return status

@@ -4,17 +4,18 @@ from collections import deque
 
 from heed.executive.effects import Outcome, Request
 from heed.geometry import Pose
-from heed.scenario import PICK_RANGE
+from heed.scenario import PICK_RANGE, Scenario
 from heed.sim.arena import Arena, Cube
 
 
 class Gripper:
     """Does one thing at a time, and judges it by the truth at the moment when it finishes."""
 
-    def __init__(self, arena: Arena, capacity: int, duration: float) -> None:
+    def __init__(self, arena: Arena, scenario: Scenario, duration: float) -> None:
         self.load: list[Cube] = []
         self._arena = arena
-        self._capacity = capacity
+        self._capacity, self._names = scenario.capacity, scenario.objects.keys()
+        self._picked_as: dict[Cube, str] = {}
         self._duration = duration
         self._queue: deque[Request] = deque()
         self._worked = 0.0
@@ -50,7 +51,7 @@ class Gripper:
             return f"the gripper is full: it holds {', '.join(cube.name for cube in self.load)}"
         near = {
             cube: cube.pose.position
-            for cube in _called(name, self._arena.cubes)
+            for cube in self._called(name, self._arena.cubes)
             if cube.pose and pose.distance_to(cube.pose.position) <= PICK_RANGE
         }
         if not near:
@@ -61,17 +62,19 @@ class Gripper:
         cube = min(clear, key=lambda cube: pose.distance_to(near[cube]))
         cube.pose = None
         self.load.append(cube)
+        self._picked_as[cube] = name
         return ""
 
     def _drop(self, name: str, pose: Pose) -> str:
-        held = _called(name, self.load)
+        held = self._called(name, self.load)
         if not held:
             return f"the gripper does not hold {name}"
-        self.load.remove(held[0])
-        held[0].pose = pose
+        cube = min(held, key=lambda cube: self._picked_as[cube] != name)
+        self.load.remove(cube)
+        cube.pose = pose
         return ""
 
-
-def _called(name: str, cubes: list[Cube]) -> list[Cube]:
-    """Return the cubes that a name may mean. A colour's name means any cube of that colour."""
-    return [cube for cube in cubes if name in (cube.name, cube.look.colour)]
+    def _called(self, name: str, cubes: list[Cube]) -> list[Cube]:
+        """Return the cubes that a name may mean: the object of that name, or else that colour's."""
+        named = name in self._names
+        return [cube for cube in cubes if name == (cube.name if named else cube.look.colour)]

@@ -68,7 +68,7 @@ class Physics:
             self._images = _Timer(robot.camera.rate)
         dock = site.briefing().places.get("dock")
         self._pack = Pack(scenario.battery, robot, dock.position if dock else None)
-        self._gripper = Gripper(arena, scenario.capacity, settings.gripper_time)
+        self._gripper = Gripper(arena, scenario, settings.gripper_time)
         self._faults = scenario.faults
         self._events = deque(sorted(scenario.events, key=lambda event: event.at))
         self._outcomes: list[Outcome] = []

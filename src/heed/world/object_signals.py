@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from heed.executive.vocabulary import Family
@@ -22,10 +23,10 @@ def object_signals(world: World) -> list[Family]:
         return 0.0 if position is None else 1 / (1 + world.path_length(position) / HALF_NEARNESS)
 
     def known(name: str, description: str, read: Callable[[str], float]) -> Family:
-        return Family(name, description, read, ("object",))
+        return Family(name, description, lambda o: read(world.objects.meant(o)), ("object",))
 
     def seen(name: str, description: str, read: Callable[[str], float]) -> Family:
-        return Family(name, description, read, ("object",), lambda o: world.objects.detector(o))
+        return replace(known(name, description, read), detector=world.objects.detector)
 
     return [
         seen(

@@ -3,6 +3,9 @@
 The camera tells colours and markers apart, not names. So the memory holds *tracks*, things that
 lie somewhere, and a name owns a track only if the user told its position or the robot put it down.
 Any other name stands for the best known of the ownerless tracks that look like it.
+
+A colour's name that no object has means anything of that colour. If the scenario has just one such
+object it is another name for that, which `meant` resolves.
 """
 
 import math
@@ -93,11 +96,21 @@ class Objects:
                 self._tracks = [track for track in self._tracks if track.owner != name]
                 if item.at is not None and name not in self.held:
                     self._tracks.append(Track(self._detectors[name], item.at, TOLD_ERROR, name))
-        # A colour's own name means anything of that colour, so it is nobody's lookalike.
-        proper = {name: kind for name, kind in self._detectors.items() if name != kind}
-        kinds = Counter(proper.values())
-        self._lookalikes = {name for name, kind in proper.items() if kinds[kind] > 1}
+        self._colour_names = briefing.colour_names
+        kinds = {name: item.detector for name, item in self._told.items()}
+        proper = {name: kind for name, kind in kinds.items() if name not in self._colour_names}
+        counts = Counter(proper.values())
+        self._lookalikes = {name for name, kind in proper.items() if counts[kind] > 1}
+        self._synonyms = {
+            kind: name
+            for name, kind in proper.items()
+            if kind in self._colour_names and counts[kind] == 1
+        }
         self._bind()
+
+    def meant(self, name: str) -> str:
+        """Return the name under which an object is remembered, which the other methods take."""
+        return self._synonyms.get(name, name)
 
     def detector(self, name: str) -> str | None:
         """Return the detector that sees an object; None if this robot cannot see it."""
@@ -113,9 +126,9 @@ class Objects:
     def delivered(self, name: str) -> bool:
         """Return whether an object lies at home."""
         track = self._named.get(name)
-        return track is not None and (
-            track.delivered or math.dist(track.position, self._home) <= PLACE_RANGE
-        )
+        if track is None or (name in self._lookalikes and track.owner != name):
+            return False  # only the gripper can tell which it is
+        return track.delivered or math.dist(track.position, self._home) <= PLACE_RANGE
 
     def pick_distance(self, name: str) -> float:
         """Return how near to drive before picking: nearer after each miss."""
@@ -161,7 +174,7 @@ class Objects:
 
     def note(self, request: Request, succeeded: bool, pose: Pose) -> None:
         """Take in how a pick or a drop ended."""
-        name = str(request.arguments.get("object"))
+        name = self.meant(str(request.arguments.get("object")))
         if name not in self._detectors:
             return
         track = self._named.get(name)
@@ -242,17 +255,19 @@ class Objects:
         """Decide which track each name stands for."""
         self._named = {track.owner: track for track in self._tracks if track.owner is not None}
         for track in sorted(self._tracks, key=lambda track: track.error):
-            if track.owner is None:
-                for name, detector in self._detectors.items():
-                    if detector == track.detector and not self._is_other(name, track):
-                        self._named.setdefault(name, track)
+            for name, detector in self._detectors.items():
+                if detector == track.detector and not self._is_other(name, track):
+                    self._named.setdefault(name, track)
         self.positions = {name: track.position for name, track in self._named.items()}
 
     def _is_other(self, name: str, track: Track) -> bool:
         """Return whether a track that looks like an object must be a different one."""
-        return name in self.held or (
-            track.misses[name] >= LOOKALIKE_MISSES and name in self._lookalikes
-        )
+        if name in self.held or name in self._synonyms or track.detector is None:
+            return True
+        if name in self._colour_names:
+            return False
+        owned = track.owner is not None and track.owner not in self._colour_names
+        return owned or (track.misses[name] >= LOOKALIKE_MISSES and name in self._lookalikes)
 
 
 def _in_sight(viewer: Pose, position: Point, grid: Grid) -> bool:
