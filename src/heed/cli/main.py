@@ -6,7 +6,12 @@ import typer
 
 from heed.cli.check import check
 from heed.cli.demo import demo
+from heed.cli.doctor import doctor
+from heed.cli.mark import mark
+from heed.cli.run import run
 from heed.cli.sim import sim
+from heed.cli.status import status
+from heed.cli.steer import confirm, estop, pause, reload, resume, reweight, stop
 from heed.errors import InputError
 
 app = typer.Typer(
@@ -18,6 +23,9 @@ app = typer.Typer(
 )
 for command in (demo, sim, check):
     app.command()(command)
+for on_ros in (run, status, pause, resume, stop, reweight, reload, estop, confirm, doctor):
+    app.command()(on_ros)
+app.add_typer(mark, name="mark")
 
 
 def main() -> None:

@@ -54,8 +54,8 @@ class GazeboParameters(Parameters):
     seed: int = Field(0, ge=0, description="fixes the error of the stand-in for AMCL")
 
 
-class ExecutiveParameters(Parameters):
+class ExecutiveParameters(EffectParameters):
     restore: Literal["auto", "paused", "running", "never"] = Field(
-        "auto", description="what becomes of the last executive's tasks: auto, paused, running, never"
+        "auto", description="how the last executive's tasks return: auto, paused, running or never"
     )
     run_id: str = Field("", description="names one launch, so that a respawn is told from a start")

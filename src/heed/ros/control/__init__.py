@@ -1,0 +1,1 @@
+"""How people and other nodes steer a running executive, and how it outlasts a restart."""

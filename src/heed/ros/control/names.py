@@ -1,0 +1,28 @@
+"""The action and the services through which Heed is steered. Names are relative."""
+
+from typing import Any, NamedTuple
+
+from heed_ros import srv
+from std_srvs.srv import SetBool, Trigger
+
+from heed.ros import topics
+
+
+class Service(NamedTuple):
+    type: Any
+    name: str
+    server: str = "executive"
+    repeatable: bool = True
+    """Whether asking twice does no more than asking once."""
+
+
+RUN_TASK = "heed/run_task"
+PAUSE = Service(srv.Steer, "heed/pause")
+RESUME = Service(srv.Steer, "heed/resume")
+STOP = Service(srv.Steer, "heed/stop")
+REWEIGHT = Service(srv.Reweight, "heed/reweight")
+RELOAD = Service(Trigger, "heed/reload")
+STATUS = Service(srv.Status, "heed/status")
+CONFIRM = Service(Trigger, topics.CONFIRM, repeatable=False)
+RELOAD_PERCEPTION = Service(Trigger, "heed/reload_perception", "perception node")
+EMERGENCY_STOP = Service(SetBool, topics.EMERGENCY_STOP.name, "guard")

@@ -1,0 +1,95 @@
+"""The service `heed/status`: what the executive last heard and decided."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from heed_ros import msg, srv
+
+from heed.executive.tasks import Task
+from heed.pilot import Pilot
+from heed.ros import topics
+from heed.ros.control import names
+from heed.ros.host import Host
+from heed.ros.messages.fields import read_pose
+
+STALE = 2.0
+"""s by the steady clock after which what a node last said is no longer shown."""
+ENDED_SHOWN = 10
+"""How many of the tasks that have ended are shown."""
+SAME_POSE = 1e-9
+"""m; a pose so near the odometry's has been corrected by nothing."""
+
+
+class Status:
+    def __init__(self, node: Host[Any], pilot: Pilot, troubles: Callable[[], list[str]]) -> None:
+        self.winners: dict[str, str] = {}
+        self.scenario = str(node.site.document.path.resolve()) if node.options.scenario else ""
+        """The scenario's absolute path; empty if there is none."""
+        self._pilot = pilot
+        self._troubles = troubles
+        self._camera = node.site.robot.camera
+        self._instance = time.time_ns()
+        self._percepts, self._perceived = msg.Percepts(), -math.inf
+        self._guard, self._guarded = msg.GuardState(), -math.inf
+        node.listen(topics.GUARD_STATE, self._on_guard_state)
+        node.create_service(names.STATUS.type, names.STATUS.name, self._describe)
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the emergency stop was engaged when the guard was last heard."""
+        return bool(self._guard.stopped)
+
+    def note(self, percepts: msg.Percepts) -> None:
+        self._percepts, self._perceived = percepts, time.monotonic()
+
+    def step_of(self, task: Task) -> str:
+        """Return the node that works for a running task, or what the task waits for."""
+        if task.paused or self._pilot.executive.paused:
+            return "paused"
+        if task.queued:
+            return "queued"
+        if self.stopped:
+            return "emergency stop"
+        if not _fresh(self._perceived):
+            return "waiting for percepts"
+        return self._pilot.executive.step_of(task)
+
+    def _on_guard_state(self, message: msg.GuardState) -> None:
+        self._guard, self._guarded = message, time.monotonic()
+
+    def _describe(self, _: object, reply: srv.Status.Response) -> srv.Status.Response:
+        tasks = self._pilot.executive.tasks
+        ended = [task for task in tasks if task.status != "running"]
+        reply.tasks = [self._task_state(task) for task in tasks[max(len(ended) - ENDED_SHOWN, 0) :]]
+        reply.resources, reply.winners = list(self.winners), list(self.winners.values())
+        reply.holding = list(self._pilot.world.objects.held)
+        paused = ["everything is paused; `heed resume` goes on"] * self._pilot.executive.paused
+        reply.troubles = [*paused, *self._troubles()]
+        reply.guard = [self._guard] if _fresh(self._guarded) else []
+        reply.battery = math.nan
+        if _fresh(self._perceived):
+            percepts = self._percepts
+            reply.pose, reply.battery = [percepts.pose], percepts.battery
+            reply.localised = (
+                math.dist(read_pose(percepts.pose), read_pose(percepts.odometry)) > SAME_POSE
+            )
+        reply.scenario, reply.instance = self.scenario, self._instance
+        reply.camera = self._camera.topic if self._camera else ""
+        return reply
+
+    def _task_state(self, task: Task) -> msg.TaskState:
+        return msg.TaskState(
+            id=task.id,
+            task=task.name,
+            status=task.status,
+            reason=task.reason,
+            step=self.step_of(task) if task.status == "running" else "",
+            weight=float(task.weight),
+            standing=task.standing,
+        )
+
+
+def _fresh(heard: float) -> bool:
+    return time.monotonic() - heard < STALE
