@@ -1,15 +1,25 @@
 """A robot's profile: its body, its limits, and where its sensors are and how they behave."""
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from heed.errors import Origin, unknown
 from heed.files.document import Document
 from heed.files.model import Fraction, Keyword, Model, NonNegative, Positive
 from heed.geometry import Pose
 from heed.shipped import shipped
+
+
+def _topic_name(name: str) -> str:
+    if not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", name, re.ASCII):
+        raise ValueError(f"'{name}' is not a topic's name, such as camera/image_raw")
+    return name
+
+
+TopicName = Annotated[str, AfterValidator(_topic_name)]
 
 
 class LidarProfile(Model):
@@ -32,6 +42,7 @@ class LidarProfile(Model):
 
 
 class CameraProfile(Model):
+    topic: TopicName = Field("camera/image_raw", description="the raw images' topic")
     x: float = Field(0.0, description="m ahead of the wheel axis")
     y: float = Field(0.0, description="m to the left")
     z: Positive = Field(description="m above the floor; the camera looks level and ahead")
@@ -51,6 +62,7 @@ class Robot(Model):
     acceleration: Positive = Field(description="m/s²")
     turn_acceleration: Positive = Field(description="rad/s²")
     battery_full: Positive = Field(1.0, description="what a full battery reports as its percentage")
+    hazards: TopicName | None = Field(None, description="a Create 3's hazard_detection topic")
     lidar: LidarProfile
     camera: CameraProfile | None = None
 

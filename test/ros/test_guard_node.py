@@ -6,7 +6,11 @@ import time
 import numpy as np
 import pytest
 from geometry_msgs.msg import TwistStamped
+from heed_ros.msg import Hazards
+from irobot_create_msgs.msg import HazardDetection, HazardDetectionVector
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Bool, Empty
+from std_srvs.srv import SetBool
 
 from heed.geometry import Pose, Velocity
 from heed.readings import Odometry, Scan
@@ -18,7 +22,7 @@ CRUISE = 0.2
 
 
 class Base:
-    """A robot in a round room, with best-effort sensors (C09), that is asked to cruise."""
+    """A robot in a round room, with best-effort sensors, that is asked to cruise."""
 
     def __init__(self, graph, wheels=topics.WHEELS):
         self.room = 2.0
@@ -26,6 +30,7 @@ class Base:
         self._graph = graph
         self._time = 100.0
         self._sent = graph.record(wheels)
+        self.states = graph.record(topics.GUARD_STATE)
         self._clock = graph.publisher(topics.CLOCK)
         self._odometry = graph.publisher(topics.ODOM, topics.NEWEST)
         self._scans = graph.publisher(topics.SCAN)
@@ -38,6 +43,10 @@ class Base:
 
     def reach(self, speed):
         self._graph.until(lambda: self.speeds[-1:] == [speed], f"a speed of {speed} m/s")
+
+    def hear(self, reason):
+        self.states.clear()
+        self._graph.until(lambda: self.states and self.states[-1].reason == reason, reason)
 
     def _tick(self):
         if self.paused:
@@ -53,7 +62,7 @@ class Base:
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_the_first_and_the_last_command_are_zero(graph, ending):  # C01
+def test_the_first_and_the_last_command_are_zero(graph, ending):
     base = Base(graph)
     guard = graph.start("guard", robot="burger", stamped=True)
     base.reach(CRUISE)
@@ -64,15 +73,15 @@ def test_the_first_and_the_last_command_are_zero(graph, ending):  # C01
     assert guard.output == ""
 
 
-def test_the_last_command_is_zero_when_the_guard_raises(graph, write):  # C01
+def test_the_last_command_is_zero_when_the_guard_raises(graph, write):
     program = write(
         "faulty_guard.py",
         f"""
         from heed.guard import Guard
         from heed.ros.nodes.guard import main
 
-        def step(self, *arguments, sound=Guard.step):
-            state = sound(self, *arguments)
+        def step(self, *arguments, sound=Guard.step, **options):
+            state = sound(self, *arguments, **options)
             if state.command.forward == {CRUISE}:
                 raise RuntimeError("a fault")
             return state
@@ -102,19 +111,117 @@ def test_the_guard_stops_while_simulated_time_is_paused_and_goes_on_after(graph)
     base.reach(CRUISE)
 
 
-def test_a_base_that_takes_twist_is_stopped_short_of_a_wall(graph):
-    base = Base(graph, topics.UNSTAMPED_WHEELS)
-    states = graph.record(topics.GUARD_STATE)
-    graph.start("guard", robot="burger", stamped=False)
+@pytest.mark.parametrize(
+    "wheels", [topics.WHEELS, topics.UNSTAMPED_WHEELS], ids=["stamped", "bare"]
+)
+def test_cmd_vel_takes_the_type_of_the_base_which_is_stopped_short_of_a_wall(graph, wheels):
+    base = Base(graph, wheels)
+    graph.start("guard", robot="burger")
     base.reach(CRUISE)
+    assert base.speeds[0] == 0.0
     base.room = 0.18
-    graph.until(lambda: states and states[-1].reason == "obstacle", "the stop")
+    base.hear("obstacle")
     base.reach(0.0)
 
 
-def test_the_guard_runs_without_opencv_and_scipy(graph):
-    without = "import sys; sys.modules.update(cv2=None, scipy=None, skimage=None, py_trees=None)"
+def test_a_type_that_the_base_does_not_take_is_reported_with_the_setting_to_change(graph):
+    base = Base(graph)
+    guard = graph.start("guard", robot="burger", stamped=False)
+    graph.until(lambda: "set stamped:=true" in guard.output, "the warning")
+    assert (
+        "geometry_msgs/msg/TwistStamped, but the guard sends geometry_msgs/msg/Twist."
+        in guard.output
+    )
+    assert not base.speeds
+
+
+def test_an_emergency_stop_latches_through_a_restart_until_the_service_releases_it(graph):
+    base = Base(graph)
+    button = graph.publisher(topics.EMERGENCY_STOP, topics.QUEUED)
+    guard = graph.start("guard", robot="burger")
+    base.reach(CRUISE)
+    pressed = Bool(data=True)
+    graph.node.create_timer(0.05, lambda: button.publish(pressed))
+    base.hear("emergency stop")
+    base.reach(0.0)
+    since, pressed.data = len(base.speeds), False
+    graph.idle(0.3)
+    guard.end(signal.SIGKILL)
+    graph.idle(0.1)
+    guard = graph.start("guard", robot="burger")
+    base.hear("emergency stop")
+    assert base.states[-1].stopped
+    assert "ros2 service call" in guard.output
+    assert not any(base.speeds[since:])
+    assert graph.call(SetBool, topics.EMERGENCY_STOP.name, data=False).success
+    base.reach(CRUISE)
+
+
+def test_an_emergency_stop_holds_though_it_cannot_be_saved(graph, write, monkeypatch):
+    monkeypatch.setenv("ROS_HOME", str(write("a_file", "")))
+    base = Base(graph)
+    graph.start("guard", robot="burger")
+    base.reach(CRUISE)
+    reply = graph.call(SetBool, topics.EMERGENCY_STOP.name, data=True)
+    assert not reply.success
+    assert reply.message.startswith("stopped, but")
+    base.hear("emergency stop")
+    base.reach(0.0)
+
+
+def test_the_guard_keeps_its_hands_off_only_while_it_is_asked_and_not_stopped(graph):
+    base = Base(graph)
+    asks = graph.publisher(topics.HANDS_OFF)
+    graph.start("guard", {"guard.timeout": 2}, robot="burger")
+    base.reach(CRUISE)
+    asking = graph.node.create_timer(0.05, lambda: asks.publish(Empty()))
+    base.hear("hands off")
+    base.reach(0.0)
+    graph.idle(0.2)
+    count = len(base.speeds)
+    graph.idle(0.5)
+    assert len(base.speeds) == count
+    graph.call(SetBool, topics.EMERGENCY_STOP.name, data=True)
+    graph.until(lambda: len(base.speeds) > count + 5, "zeros")
+    assert not any(base.speeds[count:])
+    graph.call(SetBool, topics.EMERGENCY_STOP.name, data=False)
+    asking.cancel()
+    base.reach(CRUISE)
+
+
+def test_the_hazards_of_a_create3_and_of_any_other_base_stop_the_robot(graph):
+    base = Base(graph)
+    create3 = graph.node.create_publisher(HazardDetectionVector, "hazard_detection", topics.NEWEST)
+    other = graph.publisher(topics.HAZARDS)
+    detected, named = HazardDetectionVector(), Hazards()
+    graph.node.create_timer(0.05, lambda: (create3.publish(detected), other.publish(named)))
+    guard = graph.start("guard", robot="turtlebot4")
+    base.reach(CRUISE)
+    detected.detections = [HazardDetection(type=HazardDetection.CLIFF)]
+    base.hear("cliff")
+    base.reach(0.0)
+    detected.detections = [HazardDetection(type=HazardDetection.OBJECT_PROXIMITY)]
+    base.reach(CRUISE)
+    named.names = ["bump", "clif"]
+    base.hear("bump")
+    assert "Did you mean 'cliff'?" in guard.output
+
+
+def test_the_guard_runs_on_the_few_libraries_that_the_manual_names(graph):
+    absent = [
+        "torch",
+        "cv2",
+        "scipy",
+        "skimage",
+        "py_trees",
+        "rich",
+        "typer",
+        "transforms3d",
+        "irobot_create_msgs",
+    ]
+    without = f"import sys; sys.modules.update(dict.fromkeys({absent}))"
     program = [sys.executable, "-c", f"{without}; from heed.ros.nodes.guard import main; main()"]
     base = Base(graph)
-    graph.start("guard", program=program, scenario="demo", stamped=True)
+    guard = graph.start("guard", program=program, robot="turtlebot4")
     base.reach(CRUISE)
+    assert "Install irobot_create_msgs" in guard.output

@@ -1,21 +1,37 @@
+import json
+import math
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
 from heed_ros.msg import Decision
+from irobot_create_msgs.msg import HazardDetection, HazardDetectionVector
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage
+from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
 from heed.geometry import Pose, Velocity
-from heed.readings import Odometry
+from heed.readings import Image, Intrinsics, Odometry, Scan
 from heed.ros import topics
-from heed.ros.messages.drivers import odometry_message, transform_message
-from heed.ros.messages.fields import read_pose, values_message
+from heed.ros.messages.drivers import (
+    battery_message,
+    image_message,
+    intrinsics_message,
+    odometry_message,
+    scan_message,
+    transform_message,
+)
+from heed.ros.messages.fields import read_pose, stamp_message, values_message
+from heed.scenario import COLOURS
+from heed.shipped import shipped
 
 AHEAD = Pose(1.0, 0.0, 0.0)
 
 
 def publish_odometry(graph):
-    publisher = graph.publisher(topics.ODOM)
+    publisher = graph.publisher(topics.ODOM, topics.NEWEST)
 
     def publish():
         now = graph.node.get_clock().now().nanoseconds / 1e9
@@ -45,26 +61,97 @@ def test_with_no_map_the_pose_is_the_odometry(graph):
     assert read_pose(percepts[0].pose) == AHEAD
 
 
-def test_compressed_images_are_searched_only_once_a_decision_wants_a_detector(graph):
+def test_the_map_frame_is_forgotten_when_time_is_rewound(graph):
+    percepts = graph.record(topics.PERCEPTS)
+    clock, tf = graph.publisher(topics.CLOCK), graph.publisher(topics.TF)
+    now = Clock(clock=stamp_message(100.0))
+    edges = TFMessage(transforms=[transform_message(0.0, "map", "odom", Pose(2.0))])
+    graph.node.create_timer(0.05, lambda: (clock.publish(now), tf.publish(edges)))
+    publish_odometry(graph)
+    perception = graph.start("perception", scenario="demo", use_sim_time=True)
+    graph.until(lambda: percepts and percepts[-1].stamp.sec == 100, "percepts")
+    edges.transforms = []
+    graph.idle(0.2)
+    now.clock = stamp_message(1.0)
+    graph.until(lambda: "Start AMCL" in perception.output, "the warning")
+    edges.transforms = [transform_message(0.0, "map", "odom", Pose(5.0))]
+    graph.until(lambda: percepts[-1].pose.x == 6.0, "the new pose")
+
+
+def test_a_turtlebot4s_best_effort_sensors_all_arrive(graph):
+    percepts = graph.record(topics.PERCEPTS)
+    hazards = topics.Topic("hazard_detection", HazardDetectionVector)
+    ranges = np.full(720, np.inf)
+    ranges[180] = 0.5
+    for topic, message in (
+        (topics.BATTERY, battery_message(0.0, 0.9)),
+        (topics.SCAN, scan_message(Scan(0.0, -math.pi, math.tau / 720, 0.15, 12.0, ranges))),
+        (hazards, HazardDetectionVector(detections=[HazardDetection(type=0)])),
+    ):
+        graph.node.create_timer(
+            0.1, partial(graph.publisher(topic, topics.NEWEST).publish, message)
+        )
+    publish_odometry(graph)
+    graph.start("perception", robot="turtlebot4", map_frame="odom")
+
+    def whole():
+        return [p for p in percepts if p.sweep and p.hazards and not math.isnan(p.battery)]
+
+    graph.until(whole, "every sensor")
+    last = whole()[-1]
+    assert (last.battery, last.hazards) == (pytest.approx(0.9), ["backup_limit"])
+    assert list(last.sweep[0].hits) == pytest.approx([0.46, 0.0], abs=1e-4)
+
+
+def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(graph, write):
     picture = np.full((480, 640, 3), 128, np.uint8)
     picture[240:295, 295:345] = (0, 0, 220)
-    image = CompressedImage(format="jpeg", data=cv2.imencode(".jpg", picture)[1].tobytes())
-    images, decisions = graph.publisher(topics.COMPRESSED_IMAGE), graph.publisher(topics.DECISION)
-    detectors = {}
-
-    def publish():
-        image.header.stamp = graph.node.get_clock().now().to_msg()
-        images.publish(image)
-        decisions.publish(Decision(detectors=values_message(detectors)))
-
-    graph.node.create_timer(0.1, publish)
+    raw, compressed, info = topics.camera("oakd/rgb/preview/image_raw")
+    bytes_ = cv2.imencode(".jpg", picture)[1].tobytes()
+    lens = intrinsics_message(0.0, Intrinsics(640, 480, 530.0, 530.0, 319.5, 239.5))
+    decision = Decision()
+    offers = [
+        (graph.publisher(raw), image_message(Image(0.0, "bgr8", picture, 640, 480, 1920))),
+        (graph.publisher(info), lens),
+        (graph.publisher(topics.DECISION), decision),
+    ]
+    graph.node.create_timer(0.1, lambda: [out.publish(message) for out, message in offers])
     percepts = graph.record(topics.PERCEPTS)
     publish_odometry(graph)
-    graph.start("perception", robot="waffle_pi", compressed=True, map_frame="odom")
+    write(
+        "bot.yaml",
+        shipped("robots")["waffle_pi"]
+        .read_text()
+        .replace("camera: {", f"camera: {{topic: {raw.name}, fov: 2, ")
+        .replace("fov: 1.085, ", ""),
+    )
+    scenario = write("lab.yaml", "robot: bot.yaml")
+    graph.start("perception", scenario=scenario, map_frame="odom")
+
+    def check_sees(detector):
+        def sightings():
+            return [
+                s for p in percepts for v in p.view for s in v.sightings if s.detector == detector
+            ]
+
+        decision.detectors = values_message({detector: 5.0})
+        percepts.clear()
+        graph.until(lambda: len(sightings()) > 2, f"sightings of {detector}")
+        assert (sightings()[-1].x, sightings()[-1].y) == pytest.approx((2.1, 0.0), abs=0.25)
+
     graph.until(lambda: len(percepts) > 10, "percepts")
     assert not any(each.view for each in percepts)
-    detectors["red"] = 5.0
-    graph.until(lambda: any(each.view for each in percepts), "a view")
-    (sighting,) = next(each.view[0] for each in percepts if each.view).sightings
-    assert sighting.detector == "red"
-    assert (sighting.x, sighting.y) == pytest.approx((2.1, 0.0), abs=0.25)
+    check_sees("red")
+
+    offers.append((graph.publisher(compressed), CompressedImage(format="jpeg", data=bytes_)))
+    graph.until(lambda: not offers[0][0].get_subscription_count(), "raw images were given up")
+    check_sees("red")
+
+    write("lab.yaml", "robot: bot.yaml\ncolurs: {}")
+    assert "Did you mean 'colours'?" in graph.call(Trigger, "heed/reload_perception").message
+    write(
+        "lab.yaml",
+        json.dumps({"robot": "bot.yaml", "colours": {"rose": COLOURS["red"].model_dump()}}),
+    )
+    assert graph.call(Trigger, "heed/reload_perception").success
+    check_sees("rose")

@@ -20,6 +20,8 @@ CRAWL = 0.01
 """m/s; where only less is safe, the robot stops. A TurtleBot3 cannot drive more slowly."""
 
 STILL = Velocity()
+HANDS_OFF = "hands off"
+"""The reason while something else, such as a dock action, drives the base."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,33 @@ class Guard:
         self._now = math.inf  # so that the first step starts afresh, as after a jump back in time
 
     def step(
-        self, now: float, readings: Readings, command: Velocity | None, *, stop: bool = False
+        self,
+        now: float,
+        readings: Readings,
+        command: Velocity | None,
+        *,
+        stop: bool = False,
+        hands_off: bool = False,
     ) -> GuardState:
-        """Return what the wheels may do. `command` is None if none has come since the last step."""
+        """Return what the wheels may do. `command` is None if none has come since the last step.
+
+        `hands_off` asks to leave the base to another driver, and goes stale as a command does.
+        """
         if now < self._now:
             self._start(now)
         seconds, self._now = min(now - self._now, LONGEST_STEP), now
         self._hear(readings, command)
+        if hands_off:
+            self._hands_off_at = now
         reason = "emergency stop" if stop else self._fault()
         state = GuardState(STILL, reason) if reason else self._drive(seconds)
         self._sent = state.command
         return state
+
+    def overdue(self, now: float) -> bool:
+        """Return whether the robot moves on an input that has gone stale since the last step."""
+        oldest = min(self._command_at, self._scan_at, self._odometry_at)
+        return self._sent != STILL and oldest < now - self._settings.timeout
 
     def _start(self, now: float) -> None:
         self._now = now - FIRST_STEP
@@ -65,7 +83,7 @@ class Guard:
         self._surroundings = Surroundings(self._horizon)
         self._hazards: frozenset[Hazard] = frozenset()
         self._wanted = self._sent = STILL
-        self._command_at = self._scan_at = self._odometry_at = -math.inf
+        self._command_at = self._scan_at = self._odometry_at = self._hands_off_at = -math.inf
 
     def _hear(self, readings: Readings, command: Velocity | None) -> None:
         if command is not None:
@@ -74,6 +92,8 @@ class Guard:
             self._hazards = readings.hazards
         if readings.odometry and self._trail.add(readings.odometry):
             self._odometry_at = self._now
+            if self._trail.jump:
+                self._surroundings.move(self._trail.jump)
         if readings.scan and (beams := self._lidar.read(readings.scan)) and self._trail:
             lidar = self._trail.at(readings.scan.stamp).then(self._lidar.mount)
             self._surroundings.update(self._now, beams, lidar)
@@ -82,6 +102,8 @@ class Guard:
     def _fault(self) -> str:
         """Return why the robot may not move at all, if so."""
         stale = self._now - self._settings.timeout
+        if self._hands_off_at >= stale:
+            return HANDS_OFF
         if "wheel_drop" in self._hazards:
             return "wheel drop"
         if self._odometry_at < stale:

@@ -43,6 +43,10 @@ class Surroundings:
             seen = np.concatenate((seen, self._seen[kept]))
         self.points, self._seen = points, seen
 
+    def move(self, old_frame: Pose) -> None:
+        """Carry the points over to a new odometry frame, given where the old one lies in it."""
+        self.points = to_parent(old_frame, self.points)
+
     def _unrefuted(self, now: float, beams: Beams, lidar: Pose) -> BoolArray:
         """Return which old points may still be there without showing in this scan."""
         local = to_parent(lidar.inverse(), self.points)

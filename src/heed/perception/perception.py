@@ -20,12 +20,16 @@ class Perception:
     """`detectors` maps each wanted detector to its rate in Hz, as the last decision gave them."""
 
     def __init__(self, briefing: Briefing, settings: PerceptionSettings) -> None:
-        self._robot = briefing.robot
-        camera = briefing.robot.camera
-        self._vision = Vision(camera, briefing, settings) if camera else None
+        self._robot, self._settings = briefing.robot, settings
+        self.rebrief(briefing)
         self._correction = Pose()
         self._now = -math.inf
         self._forget()
+
+    def rebrief(self, briefing: Briefing) -> None:
+        """Look for another briefing's colours and objects. The robot stays as it is."""
+        camera = self._robot.camera
+        self._vision = Vision(camera, briefing, self._settings) if camera else None
 
     @property
     def camera_fault(self) -> str:

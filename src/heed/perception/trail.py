@@ -14,6 +14,8 @@ FORESIGHT = 0.1
 """s; how far the last velocity is trusted beyond the last odometry."""
 PLAUSIBLE = 2.0
 """A reported speed above this multiple of the robot's limit is false."""
+LEAP, YAW_LEAP = 0.1, 0.3
+"""m and rad beyond what the wheels could have done that show the odometry to have been reset."""
 
 
 class Trail:
@@ -24,6 +26,8 @@ class Trail:
         self._stamps: deque[float] = deque()
         self._poses: deque[Pose] = deque()
         self.velocity = Velocity()
+        self.jump: Pose | None = None
+        """If the last reading was reset: where the old odometry frame lies in the new one."""
 
     def __bool__(self) -> bool:
         return bool(self._poses)
@@ -38,7 +42,9 @@ class Trail:
         stamp, pose, velocity = odometry.stamp, odometry.pose, odometry.velocity
         if not math.isfinite(stamp + sum(pose)):
             return False
-        if self._stamps and stamp <= self._stamps[-1]:  # the clock restarted, or is not running
+        self.jump = pose.then(self.pose.inverse()) if self._leapt(stamp, pose) else None
+        # No pose lies between two frames, nor between the stamps of a clock that has restarted.
+        if self.jump or (self._stamps and stamp <= self._stamps[-1]):
             self._stamps.clear()
             self._poses.clear()
         # A TurtleBot3 reports ±125 rad/s when its IMU's heading wraps, though its pose is right.
@@ -66,6 +72,15 @@ class Trail:
             a.x + share * (b.x - a.x),
             a.y + share * (b.y - a.y),
             wrap(a.yaw + share * wrap(b.yaw - a.yaw)),
+        )
+
+    def _leapt(self, stamp: float, pose: Pose) -> bool:
+        if not self._poses:
+            return False
+        last, seconds = self.pose, max(stamp - self._stamps[-1], 0.0)
+        return (
+            last.distance_to(pose.position) > self._limit.forward * seconds + LEAP
+            or abs(wrap(pose.yaw - last.yaw)) > self._limit.turn * seconds + YAW_LEAP
         )
 
     def _plausible(self, velocity: Velocity) -> bool:

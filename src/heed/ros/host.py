@@ -4,6 +4,8 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import rclpy
@@ -14,6 +16,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
 
 from heed.errors import InputError
 from heed.files.document import describe
@@ -46,8 +49,21 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
                 "no robot is named. Set the parameter 'robot' or 'scenario', "
                 "as in: --ros-args -p robot:=burger"
             )
+
+    @cached_property
+    def site(self) -> Site:
+        return self.load_site()
+
+    def load_site(self) -> Site:
+        """Read the scenario as it is on disk now."""
         # An empty file is a scenario with no map and no task.
-        self.site = Site.load(self.options.scenario or os.devnull, robot=self.options.robot)
+        return Site.load(self.options.scenario or os.devnull, robot=self.options.robot)
+
+    def state_file(self, name: str) -> Path:
+        """Return where this robot keeps a thing across restarts. Its folder may not exist yet."""
+        home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
+        domain = f"domain-{os.environ.get('ROS_DOMAIN_ID') or 0}"
+        return home / "heed" / domain / str(self.get_namespace()).lstrip("/") / name
 
     def now(self) -> float:
         """Return the ROS time in seconds. With `use_sim_time`, it is 0 until /clock is heard."""
@@ -56,8 +72,10 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
     def advertise(self, topic: Topic) -> Publisher:
         return self.create_publisher(topic.type, topic.name, topic.offered)
 
-    def listen(self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False) -> None:
-        self.create_subscription(topic.type, topic.name, callback, topic.requested, raw=raw)
+    def listen(
+        self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False
+    ) -> Subscription:
+        return self.create_subscription(topic.type, topic.name, callback, topic.requested, raw=raw)
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """Call back by the steady clock, which goes on when simulated time does not."""

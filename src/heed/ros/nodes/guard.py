@@ -5,50 +5,59 @@ import time
 from geometry_msgs.msg import TwistStamped
 from heed_ros.msg import GuardState
 from nav_msgs import msg as nav
-from rclpy.duration import Duration
 from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Bool
+from std_srvs.srv import SetBool
 
 from heed.geometry import Velocity
-from heed.guard import Guard
+from heed.guard.guard import HANDS_OFF, STILL, Guard
 from heed.readings import Odometry, Readings, Scan
+from heed.robot import load_robot
 from heed.ros import topics
 from heed.ros.guard_clock import GuardClock
+from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
-from heed.ros.messages.fields import stamp_message
+from heed.ros.latch import Latch
 from heed.ros.messages.sensors import read_odometry, read_scan, read_twist
 from heed.ros.parameters import WheelParameters
+from heed.ros.wheels import Wheels
 
 SILENCE = 0.06
 """s without a scan or a command after which the watchdog steps the guard: over a 20 Hz cycle."""
 WATCH = 0.05
-"""s between the watchdog's turns."""
-FAREWELL = Duration(seconds=0.5)
-"""The longest wait for the base to confirm the last zero."""
+"""s between the watchdog's turns. With `guard.timeout`, it makes under half a second."""
 
 
 class GuardNode(Host[WheelParameters]):
-    """Steps the guard on every scan and every command, and by a watchdog when neither comes."""
+    """Steps the guard on every scan, command and hazard, and by a watchdog when none comes."""
 
     def __init__(self) -> None:
         super().__init__("guard", WheelParameters, "guard")
-        self._guard = Guard(self.site.robot, self.settings.guard)
+        # A guard that is told its robot starts whatever has become of the scenario's files.
+        robot = load_robot(self.options.robot) if self.options.robot else self.site.robot
+        self._guard = Guard(robot, self.settings.guard)
         self._guard_clock = GuardClock() if self.get_parameter("use_sim_time").value else None
+        self._latch = Latch(self.state_file("emergency_stop"))
         self._odometry: Odometry | None = None
         self._heard = 0.0
-        self._zero_heard = False
-        self._twist = TwistStamped()
-        self._wheels = self.advertise(
-            topics.WHEELS if self.options.stamped else topics.UNSTAMPED_WHEELS
-        )
+        self._wheels = Wheels(self, self.options.stamped)
+        self._hazards = Hazards(self, robot.hazards, self._step)
+        self._state = GuardState()
         self._states = self.advertise(topics.GUARD_STATE)
         self.listen(topics.SCAN, self._on_scan)
         self.listen(topics.ODOM, self._on_odometry)
         self.listen(topics.COMMAND, self._on_command)
+        self.listen(topics.HANDS_OFF, lambda _: self._step(hands_off=True))
+        # One subscription never loses a stop, and the other matches any publisher.
+        for quality in (topics.RELIABLE, topics.QUEUED):
+            self.listen(topics.EMERGENCY_STOP._replace(requested=quality), self._on_stop)
+        self.create_service(SetBool, topics.EMERGENCY_STOP.name, self._serve_stop)
         self.every(WATCH, self._watch)
+        if self._latch.engaged:
+            self._announce_stop()
 
     def close(self) -> None:
-        self._send(Velocity(), self.now())
-        self._wheels.wait_for_all_acked(FAREWELL)
+        self._wheels.stop()
 
     def _on_scan(self, message: LaserScan) -> None:
         self._step(scan=read_scan(message))
@@ -57,37 +66,60 @@ class GuardNode(Host[WheelParameters]):
         self._odometry = read_odometry(message)
 
     def _on_command(self, message: TwistStamped) -> None:
-        self._step(command=read_twist(message.twist))
+        self._step(command=read_twist(message.twist) if self._wheels.ready else None)
 
-    def _watch(self) -> None:
-        if time.monotonic() - self._heard > SILENCE:
-            self._step()
+    def _on_stop(self, message: Bool) -> None:
+        if message.data and not self._latch.engaged:
+            self._serve_stop(SetBool.Request(data=True), SetBool.Response())
 
-    def _step(self, scan: Scan | None = None, command: Velocity | None = None) -> None:
-        if not self._zero_heard:
-            # What is published before discovery is lost, so no command counts until the base
-            # has been found and sent a zero.
-            self._zero_heard = self._wheels.get_subscription_count() > 0
-            command = None
-        stamp, wall = self.now(), time.monotonic()
-        now = self._guard_clock.read(stamp, wall) if self._guard_clock else wall
-        state = self._guard.step(now, Readings(scan=scan, odometry=self._odometry), command)
-        self._send(state.command, stamp)
-        self._odometry = None
-        if scan or command:
-            self._heard = wall
-        forward, turn = map(float, state.command)
-        self._states.publish(
-            GuardState(
-                stamp=self._twist.header.stamp, forward=forward, turn=turn, reason=state.reason
-            )
+    def _serve_stop(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        try:
+            if request.data:
+                self._wheels.send(STILL)  # before the disk is waited for
+                self._announce_stop()
+                self._latch.engage()
+            else:
+                self._latch.release()
+            response.success, response.message = True, "stopped" if request.data else "released"
+        except OSError as error:
+            response.message = f"stopped, but the latch cannot be changed on disk: {error}"
+            self.get_logger().error(response.message)
+        self._step()
+        return response
+
+    def _announce_stop(self) -> None:
+        service = self.resolve_service_name(topics.EMERGENCY_STOP.name)
+        self.get_logger().warning(
+            "emergency stop. To release it: "
+            f"ros2 service call {service} std_srvs/srv/SetBool '{{data: false}}'"
         )
 
-    def _send(self, command: Velocity, stamp: float) -> None:
-        message = self._twist
-        message.header.stamp = stamp_message(stamp)
-        message.twist.linear.x, message.twist.angular.z = map(float, command)
-        self._wheels.publish(message if self.options.stamped else message.twist)
+    def _watch(self) -> None:
+        if time.monotonic() - self._heard > SILENCE or self._guard.overdue(self._time()):
+            self._step()
+
+    def _time(self) -> float:
+        wall = time.monotonic()
+        return self._guard_clock.read(self.now(), wall) if self._guard_clock else wall
+
+    def _step(
+        self, scan: Scan | None = None, command: Velocity | None = None, *, hands_off: bool = False
+    ) -> None:
+        readings = Readings(scan, self._odometry, hazards=self._hazards.present)
+        stop = self._latch.engaged
+        state = self._guard.step(self._time(), readings, command, stop=stop, hands_off=hands_off)
+        # The base is handed over at rest, in case the action never commands it.
+        if state.reason != HANDS_OFF or self._wheels.sent != STILL:
+            self._wheels.send(state.command)
+        self._odometry = None
+        if scan or command:
+            self._heard = time.monotonic()
+        if self._states.get_subscription_count():
+            message = self._state
+            message.stamp = self.get_clock().now().to_msg()
+            message.forward, message.turn = map(float, state.command)
+            message.reason, message.stopped = state.reason, stop
+            self._states.publish(message)
 
 
 def main() -> None:

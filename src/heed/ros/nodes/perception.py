@@ -1,23 +1,26 @@
 """The perception node: the robot's sensors in, percepts out."""
 
 import time
-from dataclasses import replace
 from functools import partial
 
 from heed_ros.msg import Decision
 from nav_msgs.msg import Odometry
 from rclpy.serialization import deserialize_message
-from sensor_msgs.msg import BatteryState, CameraInfo, LaserScan
+from sensor_msgs.msg import BatteryState, LaserScan
+from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
+from heed.errors import InputError
 from heed.perception.frames import Frames
 from heed.perception.perception import Perception
 from heed.readings import Readings
 from heed.ros import topics
+from heed.ros.camera import Camera
+from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
 from heed.ros.messages.fields import read_values
 from heed.ros.messages.percepts import percepts_message
-from heed.ros.messages.sensors import read_image, read_intrinsics, read_odometry, read_scan
+from heed.ros.messages.sensors import read_odometry, read_scan
 from heed.ros.parameters import PerceptionParameters
 
 TF_WAIT = 2.0
@@ -25,7 +28,7 @@ TF_WAIT = 2.0
 
 
 class PerceptionNode(Host[PerceptionParameters]):
-    """Publishes percepts on every scan, every odometry and every image that is searched.
+    """Publishes percepts on every scan, odometry, change of hazards and searched image.
 
     Images and decisions arrive as bytes, and most are dropped without being deserialised.
     """
@@ -36,7 +39,8 @@ class PerceptionNode(Host[PerceptionParameters]):
         self._frames = Frames()
         self._first_odometry: float | None = None
         self._placed = False
-        self._slow = Readings()
+        self._time = 0.0
+        self._battery: float | None = None
         self._decision: bytes | None = None
         self._detectors: dict[str, float] = {}
         self._percepts = self.advertise(topics.PERCEPTS)
@@ -45,11 +49,20 @@ class PerceptionNode(Host[PerceptionParameters]):
         self.listen(topics.ODOM, self._on_odometry)
         self.listen(topics.SCAN, self._on_scan)
         self.listen(topics.BATTERY, self._on_battery)
-        if self.site.robot.camera:
-            self._camera = topics.COMPRESSED_IMAGE if self.options.compressed else topics.IMAGE
+        self._hazards = Hazards(self, self.site.robot.hazards, self._on_hazards)
+        self.create_service(Trigger, "heed/reload_perception", self._reload)
+        if camera := self.site.robot.camera:
             self.listen(topics.DECISION, self._on_decision, raw=True)
-            self.listen(topics.CAMERA_INFO, self._on_camera_info)
-            self.listen(self._camera, self._on_image, raw=True)
+            self._camera = Camera(self, camera.topic, self.options.compressed, self._on_image)
+
+    def _reload(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        try:
+            self._perception.rebrief(self.load_site().briefing())
+        except InputError as error:
+            response.message = str(error)
+        else:
+            response.success = True
+        return response
 
     def _on_transforms(self, message: TFMessage, *, static: bool) -> None:
         for edge in message.transforms:
@@ -58,12 +71,19 @@ class PerceptionNode(Host[PerceptionParameters]):
             self._frames.set(parent, child, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), static=static)
 
     def _on_odometry(self, message: Odometry) -> None:
-        frame = message.header.frame_id
+        frame, before, self._time = message.header.frame_id, self._time, self.now()
+        if self._time < before:  # a simulator was reset, or a recording began again
+            self._frames.forget_dynamic()
+            self._placed = False
         correction = self._frames.lookup(self.options.map_frame, frame)
         self._placed = self._placed or correction is not None or self._may_go_without_map(frame)
         if self._placed:
-            slow, self._slow = self._slow, Readings()
-            self._step(replace(slow, odometry=read_odometry(message), correction=correction))
+            odometry, hazards = read_odometry(message), self._hazards.present
+            self._step(
+                Readings(
+                    odometry=odometry, correction=correction, battery=self._battery, hazards=hazards
+                )
+            )
 
     def _may_go_without_map(self, frame: str) -> bool:
         """Return whether odometry alone may place the robot. It cannot on a scenario's map."""
@@ -83,23 +103,23 @@ class PerceptionNode(Host[PerceptionParameters]):
         self._step(Readings(scan=read_scan(message)))
 
     def _on_battery(self, message: BatteryState) -> None:
-        self._slow = replace(self._slow, battery=message.percentage)
+        self._battery = message.percentage
 
-    def _on_camera_info(self, message: CameraInfo) -> None:
-        self._slow = replace(self._slow, intrinsics=read_intrinsics(message))
+    def _on_hazards(self) -> None:
+        self._step(Readings(hazards=self._hazards.present))
 
     def _on_decision(self, serialised: bytes) -> None:
         self._decision = serialised
 
-    def _on_image(self, serialised: bytes) -> None:
+    def _on_image(self) -> None:
         if self._decision:
             self._detectors = read_values(deserialize_message(self._decision, Decision).detectors)
             self._decision = None
         if self._perception.wants_image(self.now(), self._detectors):
-            image = read_image(deserialize_message(serialised, self._camera.type))
-            self._step(Readings(image=image))
+            self._step(self._camera.read())
             if fault := self._perception.camera_fault:
-                self.get_logger().warning(f"{self._camera.name}: {fault}", throttle_duration_sec=10)
+                topic = self._camera.topic.name
+                self.get_logger().warning(f"{topic}: {fault}", throttle_duration_sec=10)
 
     def _step(self, readings: Readings) -> None:
         if percepts := self._perception.step(self.now(), readings, self._detectors):

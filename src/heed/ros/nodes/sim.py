@@ -18,7 +18,7 @@ from heed.ros.messages import drivers
 from heed.ros.messages.effects import outcome_message, read_requests
 from heed.ros.messages.fields import pose_message, read_stamp, stamp_message
 from heed.ros.messages.sensors import read_twist
-from heed.ros.parameters import SimParameters
+from heed.ros.parameters import USUALLY_STAMPED, SimParameters
 from heed.sim.physics import Physics
 
 STEP = 0.05
@@ -41,16 +41,18 @@ class SimNode(Host[SimParameters]):
         self._physics = Physics(self.site, self.settings.sim, self.options.seed)
         self._command = Velocity()
         self._ticked = self._decided = self._commanded = -math.inf
+        camera = self.site.robot.camera
+        self._images, _, self._lenses = topics.camera(camera.topic if camera else topics.IMAGE.name)
         self._out = {
             topic.name: self.advertise(topic)
             for topic in (
                 *(topics.CLOCK, topics.TF, topics.TF_STATIC, topics.ODOM, topics.SCAN),
-                *(topics.BATTERY, topics.SIGNALS, topics.OUTCOMES, topics.TRUTH),
-                *((topics.IMAGE, topics.CAMERA_INFO) if self.site.robot.camera else ()),
+                *(topics.BATTERY, topics.HAZARDS, topics.SIGNALS, topics.OUTCOMES, topics.TRUTH),
+                *((self._images, self._lenses) if camera else ()),
             )
         }
         self._publish(topics.TF_STATIC, drivers.mounts_message(self.site.robot))
-        if self.options.stamped:
+        if USUALLY_STAMPED if self.options.stamped == "auto" else self.options.stamped:
             self.listen(topics.WHEELS, lambda message: self._on_wheels(message.twist))
         else:
             self.listen(topics.UNSTAMPED_WHEELS, self._on_wheels)
@@ -75,7 +77,7 @@ class SimNode(Host[SimParameters]):
         self._ticked = wall
         physics.advance(self._command, STEP)
         self._publish(topics.CLOCK, Clock(clock=stamp_message(physics.time)))
-        self._report(physics.sense(image=self._heard(topics.IMAGE)))
+        self._report(physics.sense(image=self._heard(self._images)))
         for outcome in physics.outcomes():
             self._publish(topics.OUTCOMES, outcome_message(outcome))
         if self._heard(topics.SIGNALS) and (events := physics.events()):
@@ -87,6 +89,7 @@ class SimNode(Host[SimParameters]):
 
     def _report(self, readings: Readings) -> None:
         now = self._physics.time
+        self._publish(topics.HAZARDS, msg.Hazards(names=sorted(readings.hazards or ())))
         if readings.odometry and readings.correction:
             edges = [
                 drivers.transform_message(now, drivers.MAP, drivers.ODOM, readings.correction),
@@ -97,8 +100,8 @@ class SimNode(Host[SimParameters]):
         if readings.scan:
             self._publish(topics.SCAN, drivers.scan_message(readings.scan))
         if readings.image and readings.intrinsics:
-            self._publish(topics.CAMERA_INFO, drivers.intrinsics_message(now, readings.intrinsics))
-            self._publish(topics.IMAGE, drivers.image_message(readings.image))
+            self._publish(self._lenses, drivers.intrinsics_message(now, readings.intrinsics))
+            self._publish(self._images, drivers.image_message(readings.image))
         if readings.battery is not None:
             self._publish(topics.BATTERY, drivers.battery_message(now, readings.battery))
 

@@ -1,0 +1,86 @@
+"""The publisher of cmd_vel, in whichever of its two types the base listens for."""
+
+from typing import Any
+
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.duration import Duration
+
+from heed.geometry import Velocity
+from heed.ros import topics
+from heed.ros.host import Host
+from heed.ros.parameters import USUALLY_STAMPED, Switch
+
+try:
+    from rclpy.event_handler import PublisherEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import PublisherEventCallbacks
+
+TYPES = {True: "geometry_msgs/msg/TwistStamped", False: "geometry_msgs/msg/Twist"}
+"""By the value of the parameter `stamped`."""
+ONLOOKERS = ("_ros2cli", "rosbag2_recorder")
+"""How the names of nodes begin that subscribe with whatever type they find, and are no base."""
+LOOK = 0.25
+"""s between looks at the subscribers."""
+FAREWELL = Duration(seconds=0.5)
+"""The longest wait for the base to confirm the last zero."""
+
+
+class Wheels:
+    def __init__(self, node: Host[Any], stamped: Switch) -> None:
+        self._node = node
+        self._follows = stamped == "auto"
+        self._message = TwistStamped()
+        self._deaf: set[str] = set()
+        self.sent = Velocity()
+        self.ready = False
+        """Whether the base has been sent a zero. What is published before discovery is lost."""
+        self._open(USUALLY_STAMPED if stamped == "auto" else stamped)
+        node.every(LOOK, self._look)
+
+    def send(self, command: Velocity) -> None:
+        """Publish a command; in its place a zero, unless `ready`."""
+        if not self.ready:
+            self.ready = self._publisher.get_subscription_count() > 0
+            command = Velocity()
+        message, self.sent = self._message, command
+        message.header.stamp = self._node.get_clock().now().to_msg()
+        twist: Twist = message.twist
+        twist.linear.x, twist.angular.z = float(command.forward), float(command.turn)
+        self._publisher.publish(message if self._stamped else twist)
+
+    def stop(self) -> None:
+        self.send(Velocity())
+        self._publisher.wait_for_all_acked(FAREWELL)
+
+    def _open(self, stamped: bool) -> None:
+        self._stamped, self.ready = stamped, False
+        topic = topics.WHEELS if stamped else topics.UNSTAMPED_WHEELS
+        # The executor would keep event handlers, and with them the publisher, past its end.
+        none = PublisherEventCallbacks(use_default_callbacks=False)
+        self._publisher = self._node.create_publisher(
+            topic.type, topic.name, topic.offered, event_callbacks=none
+        )
+
+    def _look(self) -> None:
+        """Change the type if nobody takes this one; or else name whoever takes the other."""
+        topic, log = self._publisher.topic_name, self._node.get_logger()
+        ours, other = TYPES[self._stamped], TYPES[not self._stamped]
+        listeners = [
+            listener
+            for listener in self._node.get_subscriptions_info_by_topic(topic)
+            if not listener.node_name.startswith(ONLOOKERS)
+        ]
+        deaf = {listener.node_name for listener in listeners if listener.topic_type == other}
+        if deaf and self._follows and all(each.topic_type != ours for each in listeners):
+            self.stop()
+            self._node.destroy_publisher(self._publisher)
+            del self._publisher  # while it lives, DDS allows this process no other type
+            self._open(not self._stamped)
+            log.info(f"{topic} is now {other}, which its subscribers take")
+            return
+        for name in deaf - self._deaf:
+            log.warning(
+                f"'{name}' takes {topic} as {other}, but the guard sends {ours}. "
+                f"If that is the base, set stamped:={str(not self._stamped).lower()}"
+            )
+        self._deaf = deaf
