@@ -19,6 +19,9 @@
   </arg>
   <arg name="compressed" default="auto"
        description="Whether to read compressed images; auto: while they are on offer"/>
+  <arg name="restore" default="auto"
+       description="How the last executive's tasks return: auto, paused, running or never"/>
+  <arg name="confirm_button" default="0" description="The joypad button that confirms a pick or a drop"/>
   <arg name="perception" default="true" description="Run perception on this machine"/>
   <arg name="executive" default="true" description="Run the executive on this machine"/>
   <arg name="guard" default="true" description="Run the guard on this machine"/>
@@ -41,16 +44,18 @@
     <let name="tf_topic" value="tf"/>
     <let name="tf_topic" value="/tf" if="$(var global_tf)"/>
 
+    <let name="run_id" value="$(eval &quot;__import__('datetime').datetime.now().strftime('%Y%m%d-%H%M%S-%f')&quot;)"/>
+
     <push-ros-namespace namespace="$(var namespace)"/>
 
-    <node pkg="heed_ros" exec="guard" if="$(var guard)" output="screen"
+    <node pkg="heed_ros" exec="guard" exec_name="guard" if="$(var guard)" output="screen"
           launch-prefix="$(var hold)" respawn="true">
       <param name="robot" value="$(var profile)" type="str"/>
       <param name="stamped" value="$(var stamped)"/>
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     </node>
 
-    <node pkg="heed_ros" exec="perception" if="$(var perception)" output="screen"
+    <node pkg="heed_ros" exec="perception" exec_name="perception" if="$(var perception)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
       <param name="scenario" value="$(var scenario)" type="str"/>
@@ -61,21 +66,24 @@
       <remap from="tf_static" to="$(var tf_topic)_static"/>
     </node>
 
-    <node pkg="heed_ros" exec="executive" if="$(var executive)" output="screen"
+    <node pkg="heed_ros" exec="executive" exec_name="executive" if="$(var executive)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
       <param name="scenario" value="$(var scenario)" type="str"/>
       <param name="map_frame" value="$(var map_frame)" type="str"/>
+      <param name="restore" value="$(var restore)" type="str"/>
+      <param name="run_id" value="$(var run_id)" type="str"/>
+      <param name="confirm_button" value="$(var confirm_button)" type="int"/>
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     </node>
 
-    <node pkg="heed_ros" exec="monitor" if="$(var monitor)" output="screen"
+    <node pkg="heed_ros" exec="monitor" exec_name="monitor" if="$(var monitor)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
     </node>
 
     <node pkg="rviz2" exec="rviz2" if="$(var rviz)"
-          args="-d '$(find-pkg-share heed_ros)/config/rviz/heed.rviz' -f $(var map_frame)">
+          args="-d $(find-pkg-share heed_ros)/config/rviz/heed.rviz -f $(var map_frame)">
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
       <remap from="/tf" to="$(var tf_topic)"/>
       <remap from="/tf_static" to="$(var tf_topic)_static"/>
@@ -87,9 +95,8 @@
       <let name="sensors" value="scan|odom|battery_state|tf|tf_static|.*/camera_info|.*/image_raw/compressed"/>
       <let name="own" value="cmd_vel|heed/(percepts|signals|decision|cmd_vel|guard_state|outcomes)"/>
       <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
-      <let name="bag" value="heed-$(eval &quot;__import__('datetime').datetime.now().strftime('%Y%m%d-%H%M%S-%f')&quot;)"/>
       <executable name="recorder" output="screen"
-                  cmd="ros2 bag record --storage mcap --output $(var bag) --regex $(var topics)"/>
+                  cmd="ros2 bag record --storage mcap --output heed-$(var run_id) --regex $(var topics)"/>
     </group>
   </group>
 </launch>

@@ -30,7 +30,7 @@ ATTRIBUTES = {
     "include": {"file"},
     "group": {"scoped"},
     "push-ros-namespace": {"namespace"},
-    "node": PROCESS | {"pkg", "exec", "namespace", "args"},
+    "node": PROCESS | {"pkg", "exec", "exec_name", "namespace", "args"},
     "executable": PROCESS | {"cmd"},
 }
 TYPES = {"str": str, "int": int, "float": float, "bool": yaml.safe_load, None: yaml.safe_load}
@@ -170,6 +170,8 @@ class Scope:
         """Split a command at the spaces that were written, and not at those in substitutions."""
         words = []
         while text := text.lstrip():
+            if re.match(r"""(['"])(?:(?!\1).)*\$\(""", text):
+                raise LaunchError(f"a command cannot have a substitution in quotes: {text}")
             word, text = self._word(text, " ")
             words.append(word)
         return words

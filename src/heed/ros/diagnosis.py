@@ -70,8 +70,8 @@ def _node(symptoms: Symptoms, name: str) -> Finding:
         remedy = f"Launch it with {name}:=true, or read in the launch's output why it ended."
         return Finding(name, "error", f"{graph.full(name)} is not running", remedy)
     if name == "guard" and symptoms.stopped and _live(symptoms, OUTPUTS[name]):
-        call = f"{graph.full('heed/emergency_stop')} std_srvs/srv/SetBool '{{data: false}}'"
-        remedy = f"When it is safe: ros2 service call {call}"
+        where = f" --namespace {graph.namespace}" if graph.namespace != "/" else ""
+        remedy = f"When it is safe: heed estop --release{where}"
         return Finding(name, "error", "the emergency stop is engaged", remedy)
     if count > 1:
         remedy = "End all but one. A node that was killed is still listed for about 20 s."

@@ -51,7 +51,7 @@ class Observer:
         self._subscriptions: dict[str, tuple[str, Subscription]] = {}
         self._arrivals: dict[str, deque[Arrival]] = {}
         self._map_frame = "map"
-        service = f"{namespace.rstrip('/')}/perception/get_parameters"
+        service = _full("perception/get_parameters", namespace)
         self._parameters = node.create_client(GetParameters, service)
         self._question: Any = None
 
@@ -77,7 +77,11 @@ class Observer:
     def _graph(self) -> Graph:
         node = self._node
         nodes = node.get_node_names_and_namespaces()
-        wanted = {topics.CLOCK.name, f"{self._namespace.rstrip('/')}/map"}
+        wanted = {
+            topics.CLOCK.name,
+            _full("map", self._namespace),
+            _full("cmd_vel", self._namespace),
+        }
         offered = node.get_topic_names_and_types()
         wanted |= {topic for topic, types in offered if {SCAN, ODOMETRY, TF} & set(types)}
         for name in NODES:

@@ -1,0 +1,39 @@
+"""`heed doctor`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from heed.cli.remote import AsJson, Namespace, connected
+
+Patience = Annotated[
+    float,
+    typer.Option(min=3, max=600, help="Seconds to keep looking while something seems wrong."),
+]
+GLANCE = 0.5
+"""s between two looks."""
+LEAST = 3.0
+"""s before all is called well: a node that should not be there takes a while to be discovered."""
+
+
+def doctor(as_json: AsJson = False, namespace: Namespace = "", timeout: Patience = 6.0) -> None:
+    """Look at a running robot, and say what is wrong and what to do. Exits with 1 if anything is."""
+    with connected(namespace, timeout) as client:
+        from heed.ros.diagnosis import diagnose
+        from heed.ros.observer import Observer
+
+        observer = Observer(client.node, client.node.get_namespace())
+        while True:
+            symptoms = observer.look()
+            findings = diagnose(symptoms)
+            well = all(finding.level == "ok" for finding in findings)
+            if symptoms.watched >= (LEAST if well else timeout):
+                break
+            client.wait(lambda: False, GLANCE)
+    if as_json:
+        typer.echo(json.dumps({"ok": well, "findings": [each._asdict() for each in findings]}))
+    else:
+        for subject, level, message, remedy in sorted(findings, key=lambda f: f.level != "ok"):
+            typer.echo(f"{level:<9}{subject}: {message}" + (f"\n{'':<9}{remedy}" if remedy else ""))
+    raise typer.Exit(0 if well else 1)
