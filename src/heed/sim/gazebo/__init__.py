@@ -1,0 +1,1 @@
+"""What a run in Gazebo needs beside Gazebo itself: the world file, and a gripper."""
