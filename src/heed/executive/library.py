@@ -61,6 +61,12 @@ class Library:
         return list(dict.fromkeys(v.topic for v in velocities if v and v.topic != SELF))
 
     @property
+    def has_self_driving(self) -> bool:
+        """Whether some action drives the base itself, and so needs none of Heed's sensors."""
+        velocities = (entry.schema.velocity for entry in self.entries.values())
+        return any(velocity and velocity.topic == SELF for velocity in velocities)
+
+    @property
     def remotes(self) -> list[tuple[str, Action | Service, Origin]]:
         """The actions and services that the host may be asked to call."""
         return [

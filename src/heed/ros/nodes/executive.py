@@ -29,8 +29,9 @@ LATE = 3.0
 class ExecutiveNode(Host[ExecutiveParameters]):
     """Runs a cycle at once on a sweep, a view, a hazard or an order; on a pose, at its own rate.
 
-    No cycle runs before the first percepts, and only one with fresh percepts sends a command, so
-    the guard stops a robot that has none. Ages are by this node's clock, never by a stamp.
+    No cycle runs before the first percepts, unless an action can drive the base itself. Only a
+    cycle with fresh percepts sends a command, so the guard stops a robot that has none. Ages are
+    by this node's clock, never by a stamp.
     """
 
     def __init__(self) -> None:
@@ -88,8 +89,10 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._step_again()
 
     def _step_again(self) -> None:
-        if math.isfinite(self._perceived):
-            self._step(self.now(), None)
+        # A robot that starts on its dock has no scan, and so no pose, until it has undocked.
+        now, library = self.now(), self._pilot.executive.library
+        if math.isfinite(self._perceived) or (now and library.has_self_driving):
+            self._step(now, None)
 
     def _age(self, time: float, now: float) -> float:
         """Return the periods since a time; a rewound clock counts as time passed."""
