@@ -29,6 +29,7 @@ schemas:
     sequence:
       - {task: wait, timeout: 0.1}
 """
+LAB = "robot: burger\nschemas: tasks.yaml\ntasks: [{task: explore, at: 1e6}]\n"
 SPIN = """
 import heed
 from py_trees.common import Status
@@ -52,7 +53,7 @@ class Rig:
         graph.node.create_timer(0.05, self._tick)
         (folder / "spinning.py").write_text(SPIN)
         (folder / "tasks.yaml").write_text(TASKS)
-        (folder / "lab.yaml").write_text("robot: burger\nschemas: tasks.yaml\n")
+        (folder / "lab.yaml").write_text(LAB)
         self._action = ActionClient(graph.node, RunTask, names.RUN_TASK)
 
     def start(self, **parameters):
@@ -211,6 +212,12 @@ def test_tasks_pause_and_resume_and_a_paused_one_can_be_cancelled(rig):
     assert goal.ending() == CANCELLED
 
 
+def test_a_stop_ends_the_goal_and_tells_of_what_the_scenario_has_yet_to_start(rig):
+    goal = rig.send("spin")
+    assert "stopped spin, but the scenario has yet to start explore" in rig.call(names.STOP).message
+    assert goal.ending() == (GoalStatus.STATUS_ABORTED, "stopped", "stopped on request")
+
+
 def test_a_reweighted_task_takes_the_wheels(rig):
     rig.send("spin"), rig.send("wait", weight=3.0).reaches("wait")
     rig.until_turning(0.0)
@@ -227,6 +234,8 @@ def test_a_bad_file_leaves_the_old_schemas_running_and_a_good_one_is_taken_up(ri
     assert not reply.success
     assert "tasks.yaml:13" in reply.message
     rig.until_turning(0.5)
+    file.write_text("signals: [bell]")
+    assert "'spin'" in rig.call(names.RELOAD).message
     file.write_text(TASKS + "  twirl: {sequence: [spin]}\n")
     assert rig.call(names.RELOAD).success
     rig.send("twirl").reaches("spin")

@@ -43,7 +43,7 @@ def _in_words(facts: dict[str, Any]) -> str:
         "Winners": [f"{each}: {node}" for each, node in facts["winners"].items()] or ["none"],
         "Guard": [_guard_in_words(**guard) if guard else "not heard; try `heed doctor`"],
         "Pose": [
-            "x {:.2f} m, y {:.2f} m, yaw {:.2f} rad, {}".format(*pose, frame)
+            f"x {pose[0]:.2f} m, y {pose[1]:.2f} m, yaw {pose[2]:.2f} rad, {frame}"
             if pose
             else "unknown, as no percepts come; try `heed doctor`"
         ],

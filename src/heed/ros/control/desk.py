@@ -38,7 +38,7 @@ class Desk:
         self._obey = obey
         self.status = Status(node, pilot, self._troubles)
         self._goals = Goals(node, pilot.executive, self.status.step_of, self._on_order)
-        Steering(node, pilot.executive, self._reload, self._on_order)
+        Steering(node, pilot.executive, self._reload, self._coming, self._on_order)
         path = node.state_file(journal_name(self.status.scenario))
         self._journal = Journal(path, pilot, node.options.run_id)
         for note in self._journal.restore(node.options.restore):
@@ -81,4 +81,10 @@ class Desk:
 
     def _troubles(self) -> list[str]:
         silent = [f"nothing has been read from {topic}" for topic in self._sources.silent()]
-        return [*silent, *filter(None, [self._journal.fault])]
+        return [*silent, *filter(None, [self._coming(), self._journal.fault])]
+
+    def _coming(self) -> str:
+        """Return a sentence on the scenario's tasks that have not started; empty if all have."""
+        started, jobs = self._pilot.state().started, self._node.site.scenario.tasks
+        names = ", ".join(job.task for i, job in enumerate(jobs) if i not in started)
+        return names and f"the scenario has yet to start {names}; `heed pause` holds that back"

@@ -11,7 +11,7 @@ from rclpy.task import Future
 
 from heed.errors import InputError
 from heed.executive.executive import Executive
-from heed.executive.tasks import Task
+from heed.executive.tasks import Mode, Task
 from heed.ros.control import names
 from heed.ros.host import Host
 
@@ -59,7 +59,7 @@ class Goals:
     def _start(self, handle: ServerGoalHandle) -> None:
         asked = handle.request
         try:
-            mode = asked.mode.lower() or "alongside"
+            mode: Mode = asked.mode.lower() or "alongside"
             task = self._executive.start(asked.task, asked.weight or 1.0, mode=mode)
         except InputError as error:
             refusal = RunTask.Result(status="failed", reason=str(error), refused=True)

@@ -22,10 +22,13 @@ class Steering:
         node: Host[Any],
         executive: Executive,
         reload: Callable[[], None],
+        coming: Callable[[], str],
         on_change: Callable[[], None],
     ) -> None:
+        """`coming` tells of the tasks that will start by themselves, which a stop cannot end."""
         self._executive = executive
         self._reload_executive = reload
+        self._coming = coming
         self._on_change = on_change
         perception = names.RELOAD_PERCEPTION
         self._perception = node.create_client(perception.type, perception.name)
@@ -63,7 +66,8 @@ class Steering:
         return _each("resumed", tasks, self._executive.resume)
 
     def _stop(self, request: srv.Steer.Request) -> str:
-        return _each("stopped", self._running(request.task), self._executive.stop)
+        stopped = _each("stopped", self._running(request.task), self._executive.stop)
+        return f"{stopped}, but {coming}" if (coming := self._coming()) else stopped
 
     def _reweight(self, request: srv.Reweight.Request) -> str:
         tasks = [task for task in self._running(request.task) if request.task or not task.standing]
