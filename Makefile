@@ -9,10 +9,11 @@ MAKEFLAGS += --no-print-directory
 demo: .venv/.runs
 	@$(BIN)/heed demo
 
-# Where ROS cannot be installed, its tests skip and say how to get it.
+# Where ROS or Gazebo cannot be installed, its tests skip and say how to get it.
 test: lint
-	$(BIN)/pytest --ignore test/ros --numprocesses auto
-	@if $(MAKE) $(ROS_BASE); then $(MAKE) test-ros; else $(BIN)/pytest test/ros; fi
+	$(BIN)/pytest --ignore test/ros --ignore test/gazebo --numprocesses auto
+	@if $(MAKE) $(ROS_BASE); then $(MAKE) test-ros test-gazebo; \
+	else $(BIN)/pytest test/ros test/gazebo; fi
 
 lint: .venv/.tests
 	$(BIN)/ruff check .
@@ -33,4 +34,4 @@ bench: .venv/.tests
 	$(INSTALL) --editable '.[test]'
 	@touch $@
 
-include ros.mk
+include ros.mk gazebo.mk

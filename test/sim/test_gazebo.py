@@ -31,7 +31,7 @@ def test_the_walls_stand_where_the_map_has_them(scenario, tmp_path):
     cells = np.argwhere(np.ones_like(floor.free))[:, ::-1]
     centres = (cells + 0.5) * floor.resolution + floor.origin
     solid = np.zeros(len(centres), bool)
-    for wall in ElementTree.parse(tmp_path / "world.sdf").iter("collision"):
+    for wall in ElementTree.parse(tmp_path / "world.sdf").iterfind(".//collision[@name]"):
         if wall.get("name").startswith("wall"):
             middle, size = (
                 np.array(wall.findtext(tag).split()[:2], float) for tag in ("pose", ".//size")

@@ -1,0 +1,38 @@
+# Name one service, as in: docker compose --file docker/compose.yaml up gazebo
+name: heed
+
+services:
+  # On a network of its own, so that no real robot hears its cmd_vel.
+  gazebo:
+    profiles: [gazebo]
+    build: {context: .., dockerfile: docker/Dockerfile, target: gazebo}
+    command:
+      - ros2
+      - launch
+      - heed_ros
+      - gazebo.launch.xml
+      - scenario:=${SCENARIO:-cottage}
+      - gui:=${GUI:-false}
+    environment:
+      ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST
+      GZ_IP: 127.0.0.1
+      DISPLAY:
+    volumes:
+      - ${SITE:-.}:/site
+      - /tmp/.X11-unix:/tmp/.X11-unix:ro
+    shm_size: 256mb
+
+  robot:
+    profiles: [robot]
+    build: {context: .., dockerfile: docker/Dockerfile, target: robot}
+    # `ros2 launch` refuses an empty argument, so one that is not set is left out.
+    command: >-
+      ros2 launch heed_ros turtlebot.launch.xml
+      ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'}
+    environment:
+      ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
+    volumes:
+      - ${SITE:-.}:/site
+    # DDS needs the host's network to find the robot, and its shared memory for drivers on the host.
+    network_mode: host
+    ipc: host
