@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from rclpy._rclpy_pybind11 import RCLError
 from rclpy.action import ActionClient
 
 from heed.errors import InputError
@@ -104,11 +105,13 @@ class Remotes:
         node = self._node
         key = resolved(node, name), found
         if key not in self._clients:
-            if any(full == key[0] for full, _ in self._clients):
-                raise InputError(f"'{name}' is already called with another type")
-            self._clients[key] = (
-                ActionClient(node, found, name)
-                if kind == "action"
-                else node.create_client(found, name)
-            )
+            try:
+                self._clients[key] = (
+                    ActionClient(node, found, name)
+                    if kind == "action"
+                    else node.create_client(found, name)
+                )
+            except (RCLError, ValueError):  # DDS allows a process one type for a name
+                cause = f"'{name}' is already known by another type than {found.__name__}"
+                raise InputError(f"{cause}. To change its type, restart the executive.") from None
         return self._clients[key]

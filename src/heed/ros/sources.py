@@ -119,9 +119,10 @@ class Sources:
             feed.subscriptions[latched] = self._node.create_subscription(
                 feed.message, feed.name, lambda message: self._hear(feed, message), qos
             )
-        except RCLError as error:  # this process already has the topic, with another type
-            feed.message = None
-            self._complain(feed, str(error))
+        except RCLError:
+            # DDS allows a process one type for a topic, and frees the old one a moment late.
+            waiting = f"{feed.name} is still known by another type than {feed.type}"
+            self._node.get_logger().warning(waiting, throttle_duration_sec=10, skip_first=True)
 
     def _unsubscribe(self, feed: _Feed) -> None:
         while feed.subscriptions:
