@@ -27,8 +27,6 @@ BUILDINGS = tuple(name for name in maps.BUILDINGS if name != "nav2_tb3_sandbox")
 ROBOTS = ("waffle_pi", "burger", "turtlebot4", "waffle")
 SHORTEST = 5.0
 """m; the least length of a path."""
-FLIP = 0.5
-"""s within which a change of winner, there and back, is a flip."""
 
 
 @dataclass(frozen=True)
@@ -92,15 +90,8 @@ def _clutter(path: FloatArray) -> dict[str, Any]:
 
 def run(case: Case) -> Run:
     sim, ideal = simulation(case)
-    began, flips = time.process_time(), 0
-    reigns: list[tuple[float, str | None]] = []
-    while not sim.done:
-        frame = sim.step()
-        winner = frame.winners.get("forward")
-        if not reigns or winner != reigns[-1][1]:
-            back = len(reigns) > 1 and winner == reigns[-2][1]
-            flips += back and frame.time - reigns[-1][0] <= FLIP
-            reigns.append((frame.time, winner))
+    began = time.process_time()
+    flips = maps.run_counting_flips(sim)
     result = sim.result()
     miss = sim.physics.pose.distance_to(sim.site.briefing().places["there"].position)
     return Run(

@@ -22,6 +22,7 @@ from scipy.sparse import csgraph, csr_array
 from heed.arrays import BoolArray, FloatArray
 from heed.geometry import Point
 from heed.maps import Map, load_map
+from heed.sim.simulation import Simulation
 from heed.site import Site
 
 Case = TypeVar("Case")
@@ -42,6 +43,8 @@ BUILDINGS = (
 """Every public map of a building, the smallest first."""
 SPARE = 0.1
 """m beside the body all the way, for a spot to count as reachable."""
+FLIP = 0.5
+"""s."""
 STENCIL = 4
 """Cells that a step of the shortest path may span, which keeps its length within 0.8 % of true."""
 
@@ -105,6 +108,20 @@ def make_site(**scenario: Any) -> Site:
         plain = {key: str(v) if isinstance(v, Path) else v for key, v in scenario.items()}
         file.write_text(yaml.safe_dump(plain), encoding="utf-8")
         return Site.load(file)
+
+
+def run_counting_flips(sim: Simulation) -> int:
+    """Run to the end, and return how often the wheels changed hands and back within FLIP."""
+    reigns: list[tuple[float, str | None]] = []
+    flips = 0
+    while not sim.done:
+        frame = sim.step()
+        winner = frame.winners.get("forward")
+        if not reigns or winner != reigns[-1][1]:
+            back = len(reigns) > 1 and winner == reigns[-2][1]
+            flips += back and frame.time - reigns[-1][0] <= FLIP
+            reigns.append((frame.time, winner))
+    return flips
 
 
 def run_all(

@@ -42,7 +42,6 @@ OBJECTS: dict[str, dict[str, Any]] = {
     "box": {"marker": 1},
     "tin": {"marker": 2},
 }
-FLIP = 0.5
 """s."""
 
 
@@ -90,15 +89,7 @@ def drive(seed: int, scenario: dict[str, Any], order: Sequence[str] | None = Non
             file.write_text(yaml.safe_dump({"schemas": {"tree": tree}}), encoding="utf-8")
             jobs = {"schemas": [str(file)], "tasks": ["tree"]}
         sim = Simulation(maps.make_site(**scenario, **jobs), Settings(), seed)
-    reigns: list[tuple[float, str | None]] = []
-    while not sim.done:
-        frame = sim.step()
-        if not reigns or frame.winners.get("forward") != reigns[-1][1]:
-            reigns.append((frame.time, frame.winners.get("forward")))
-    flips = sum(
-        before == after and ended - began <= FLIP
-        for (_, before), (began, _), (ended, after) in zip(reigns, reigns[1:], reigns[2:])  # noqa: B905
-    )
+    flips = maps.run_counting_flips(sim)
     result = sim.result()
     return Drive(result.success, result.distance, result.time, flips)
 

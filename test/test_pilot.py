@@ -2,7 +2,9 @@ import pytest
 
 from heed import InputError
 from heed.executive.effects import Outcome
+from heed.geometry import Pose, Velocity
 from heed.jobs import InlineJobs
+from heed.perception.percepts import Percepts
 from heed.pilot import Pilot, PilotState
 from heed.settings import Settings
 from heed.site import Site
@@ -89,3 +91,11 @@ def test_while_overruled_timeouts_stand_still_and_nothing_acts_on_the_wheels(sit
     assert host.run(20, overruled=True).requests == ()
     assert [request.kind for request in host.run(0.05).requests] == ["grab"]
     assert host.pilot.report()[0].status == "running"
+
+
+def test_a_task_can_fail_on_a_hazard_that_the_base_reports(site):
+    tasks = "schemas: {speech: {steps: [wait], fails_when: reports(backup_limit), reason: limit}}"
+    pilot = Pilot(site(tasks), Settings(), InlineJobs())
+    for hazard, status in (("bump", "running"), ("backup_limit", "failed")):
+        pilot.step(0.0, Percepts(0.0, Pose(), Pose(), Velocity(), hazards=frozenset([hazard])))
+        assert pilot.report()[0].status == status

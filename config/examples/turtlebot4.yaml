@@ -34,5 +34,5 @@ standing:
     when: >-
       docked and not running(park)
       and (running(drive) or running(approach) or running(search) or running(look_around))
-    weight: 1000  # not a priority, which would rival a twist_mux lock
+    weight: 1000
     cooldown: 5

@@ -20,6 +20,7 @@ LOWEST_WEIGHT = 2.0
 RANK_RATIO = 1.5
 """Between neighbouring ranks: well past the margin, so that a higher topic takes over at once."""
 MAX_TOPICS = 32
+LOCK_PRIORITY = 1_000_000
 
 _Name = Annotated[str, Field(pattern=r"^[\w/~-]+$")]
 
@@ -63,12 +64,12 @@ def as_tasks(mux: Mux) -> TaskFile:
         steps.append({"task": f"mux.{name}", "weight": weight})
         masks = [signal for signal, lock in locks.items() if lock.rank > topic.rank]
         if len(masks) < len(locks):
-            schemas[f"mux.{name}.past_lock"] = leaf | {"priority": 2 + rank}
+            schemas[f"mux.{name}.past_lock"] = leaf | {"priority": LOCK_PRIORITY + 1 + rank}
             when = " and not ".join([f"({locked})", *masks])
             steps.append({"task": f"mux.{name}.past_lock", "when": when})
     if locks:
         hold = "heed.behaviours.wait.Wait"
-        schemas["mux.locked"] = {"behaviour": hold, "claims": WHEELS, "priority": 1}
+        schemas["mux.locked"] = {"behaviour": hold, "claims": WHEELS, "priority": LOCK_PRIORITY}
         steps.append({"task": "mux.locked", "when": locked})
     if not steps:
         return TaskFile()

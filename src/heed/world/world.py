@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import Executor
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
@@ -132,9 +133,19 @@ class World:
                 lambda: self.surroundings.nearness,
             ),
             Family("clear_way", "1 − obstacle_nearness", lambda: 1 - self.surroundings.nearness),
+            Family(
+                "reports",
+                "1 while the base reports it",
+                lambda kind: kind in self.hazards,
+                ("hazard",),
+            ),
             Family("battery", "the charge, from 0 to 1; 1 until it is heard", lambda: self.battery),
         ]
-        names = {"place": places.keys(), "object": self.briefing.objects.keys()}
+        names = {
+            "place": places.keys(),
+            "object": self.briefing.objects.keys(),
+            "hazard": get_args(Hazard),
+        }
         return Vocabulary([*families, *object_signals(self)], names)
 
     def _jumped(self, percepts: Percepts) -> bool:
