@@ -1,13 +1,12 @@
 """The action `heed/run_task`: one goal for each task that is asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from heed_ros.action import RunTask
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.task import Future
 
 from heed.errors import InputError
 from heed.executive.executive import Executive
@@ -21,11 +20,23 @@ class _Goal:
     handle: ServerGoalHandle
     task: Task
     step: str = ""
-    ended: Future = field(default_factory=Future)
+
+
+class _Server(ActionServer):  # type: ignore[misc]
+    """Calls back for a goal's result only once there is one.
+
+    A callback that awaited it would be polled without rest, which costs a whole core.
+    """
+
+    def notify_execute(self, *_: object) -> None:
+        pass
+
+    def conclude(self, handle: ServerGoalHandle) -> None:
+        super().notify_execute(handle, None)
 
 
 class Goals:
-    """Accepts every goal, since a rejection cannot say why. A goal waits without a thread."""
+    """Accepts every goal, since a rejection cannot say why."""
 
     def __init__(
         self,
@@ -38,35 +49,36 @@ class Goals:
         self._step_of = step_of
         self._on_change = on_change
         self._goals: dict[bytes, _Goal] = {}
-        self._server = ActionServer(
+        self._results: dict[bytes, RunTask.Result] = {}
+        self._server = _Server(
             node,
             RunTask,
             names.RUN_TASK,
-            self._await_ending,
+            self._result,
             handle_accepted_callback=self._start,
             cancel_callback=self._cancel,
         )
 
     def report(self) -> None:
         """Tell each client of a new step, or of its task's ending."""
-        for goal in self._goals.values():
+        for key, goal in list(self._goals.items()):
             if goal.task.status != "running":
-                goal.ended.set_result(None)
+                del self._goals[key]
+                self._end(goal.handle, status=goal.task.status, reason=goal.task.reason)
             elif (step := self._step_of(goal.task)) != goal.step:
                 goal.step = step
                 goal.handle.publish_feedback(RunTask.Feedback(step=step))
 
     def _start(self, handle: ServerGoalHandle) -> None:
         asked = handle.request
+        handle.execute()
         try:
             mode: Mode = asked.mode.lower() or "alongside"
             task = self._executive.start(asked.task, asked.weight or 1.0, mode=mode)
         except InputError as error:
-            refusal = RunTask.Result(status="failed", reason=str(error), refused=True)
-            handle.execute(lambda _: _conclude(handle, refusal))
+            self._end(handle, status="failed", reason=str(error), refused=True)
         else:
             self._goals[_key(handle)] = _Goal(handle, task)
-            handle.execute()
             self._on_change()
 
     def _cancel(self, handle: ServerGoalHandle) -> CancelResponse:
@@ -75,21 +87,19 @@ class Goals:
             self._on_change()
         return CancelResponse.ACCEPT
 
-    async def _await_ending(self, handle: ServerGoalHandle) -> RunTask.Result:
-        goal = self._goals[_key(handle)]
-        await goal.ended
-        del self._goals[_key(handle)]
-        return _conclude(handle, RunTask.Result(status=goal.task.status, reason=goal.task.reason))
+    def _end(self, handle: ServerGoalHandle, **result: object) -> None:
+        self._results[_key(handle)] = RunTask.Result(**result)
+        self._server.conclude(handle)
 
-
-def _conclude(handle: ServerGoalHandle, result: RunTask.Result) -> RunTask.Result:
-    if result.status == "done":
-        handle.succeed()
-    elif handle.is_cancel_requested:
-        handle.canceled()
-    else:
-        handle.abort()
-    return result
+    def _result(self, handle: ServerGoalHandle) -> RunTask.Result:
+        result = self._results.pop(_key(handle))
+        if result.status == "done":
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        return result
 
 
 def _key(handle: ServerGoalHandle) -> bytes:
