@@ -92,7 +92,7 @@
     <!-- Not heed/requests: whoever subscribes to that is taken to serve them. -->
     <group if="$(var record)">
       <let name="prefix" value="$(eval &quot;('/' + '$(var namespace)'.strip('/')).rstrip('/')&quot;)"/>
-      <let name="sensors" value="scan|odom|battery_state|tf|tf_static|.*/camera_info|.*/image_raw/compressed"/>
+      <let name="sensors" value="scan|odom|battery_state|tf|tf_static|(camera|oakd)/(.*/)?(camera_info|compressed)"/>
       <let name="own" value="cmd_vel|heed/(percepts|signals|decision|cmd_vel|guard_state|outcomes)"/>
       <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
       <executable name="recorder" output="screen"

@@ -18,7 +18,7 @@ LEAST = 3.0
 
 
 def doctor(as_json: AsJson = False, namespace: Namespace = "", timeout: Patience = 6.0) -> None:
-    """Look at a running robot, and say what is wrong and what to do. Exits with 1 if anything is."""
+    """Look at a running robot, and say what is wrong and what to do."""
     with connected(namespace, timeout) as client:
         from heed.ros.diagnosis import diagnose
         from heed.ros.observer import Observer

@@ -53,8 +53,9 @@ def mismatches(graph: Graph) -> Iterator[Finding]:
                 stamped = str(into.type.endswith("Stamped")).lower()
                 remedy = f"If {into.node} is the base, launch with stamped:={stamped}."
             vital = into.node not in fed if into.node in heeds else topic == wheels and not fed
-            level = "error" if vital else "warning"
-            yield Finding(f"{topic} with {stranger}", level, cause, remedy)
+            yield Finding(
+                f"{topic} with {stranger}", "error" if vital else "warning", cause, remedy
+            )
 
 
 def wheels(graph: Graph) -> Finding:

@@ -10,7 +10,7 @@ from heed.ros import connections
 from heed.ros.symptoms import NODES, Finding, Symptoms
 
 SILENCE = 2.0
-"""s without a message that make a topic silent: two scans of a simulator at a fifth of real time."""
+"""s without a message that make a topic silent: two scans at a fifth of real time."""
 SKEW = 1.0
 """s by which clocks may seem to differ. It covers Wi-Fi's delay, and is AMCL's tolerance."""
 CLOCK = "/clock"

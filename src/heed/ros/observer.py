@@ -156,7 +156,8 @@ class Observer:
         if "odom" not in heard:
             return frozenset()
         wanted = {self._map_frame, *([heard["scan"].frame] if "scan" in heard else [])}
-        frames, joined = Frames(), set()
+        frames = Frames()
+        joined: set[str] = set()
         for message in self._transforms():
             for edge in message.transforms:  # only the shape of the tree matters
                 frames.set(edge.header.frame_id, edge.child_frame_id, (0, 0, 0), (0, 0, 0, 1))

@@ -9,12 +9,17 @@ import os
 import sys
 
 from heed.errors import InputError
+from heed.robot import load_robot
 from heed.shipped import shipped
-from heed.site import Site
 
 
 def profile(scenario: str, robot: str, *, simulated: bool) -> str:
     """Return the name or the path of the profile that the nodes are to use."""
+    if robot and not scenario:  # the guard alone, on a machine that may lack the maps' libraries
+        load_robot(robot)
+        return robot
+    from heed.site import Site
+
     site = Site.load(scenario or os.devnull, robot=robot)
     if robot:
         return robot

@@ -74,10 +74,8 @@ def path_message(world: World, frame: str) -> Path:
     ahead = world.route.points[world.route.passed :]
     points = ahead[np.linspace(0, len(ahead) - 1, min(len(ahead), POSES)).round().astype(int)]
     steps = np.gradient(points, axis=0) if len(points) > 1 else np.zeros_like(points)
-    poses = [
-        PoseStamped(header=header, pose=_pose(x, y, yaw=math.atan2(dy, dx)))
-        for x, y, dx, dy in np.hstack((points, steps)).tolist()
-    ]
+    rows = np.column_stack((points, np.arctan2(steps[:, 1], steps[:, 0]))).tolist()
+    poses = [PoseStamped(header=header, pose=_pose(x, y, yaw=yaw)) for x, y, yaw in rows]
     return Path(header=header, poses=poses)
 
 
@@ -86,7 +84,7 @@ def grid_message(world: World, frame: str) -> OccupancyGrid:
     cells = np.full(grid.free.shape, UNKNOWN, np.int8)
     cells[grid.free], cells[grid.keepout], cells[grid.occupied] = FREE, KEPT_OUT, OCCUPIED
     message = OccupancyGrid(header=Header(stamp=stamp_message(world.now), frame_id=frame))
-    message.info.height, message.info.width = cells.shape
+    message.info.height, message.info.width = cells.shape[0], cells.shape[1]
     message.info.resolution, message.info.origin = grid.resolution, _pose(*grid.origin)
     message.data = array("b", cells.tobytes())
     return message

@@ -1,0 +1,113 @@
+"""What the launch files ask for, read without starting it."""
+
+import re
+from importlib import import_module
+from typing import get_args
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from heed.ros import topics
+from heed.ros.host import Host
+from heed.shipped import CONFIG
+from ros.harness import executable
+from ros.launching import FOLDER, LaunchError, describe
+
+FILES = sorted(file.name for file in FOLDER.glob("*.launch.xml"))
+
+
+def by_name(file, **arguments):
+    return {program.executable: program for program in describe(file, **arguments)}
+
+
+def parameters_of(name):
+    module = import_module(f"heed.ros.nodes.{name}")
+    (node,) = (
+        kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Host) and kind is not Host
+    )
+    return get_args(node.__orig_bases__[0])[0]
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_a_launch_file_describes_its_arguments_and_fits_the_nodes(file):
+    assert all(tag.get("description") for tag in ElementTree.parse(FOLDER / file).findall("arg"))
+    own = [p for p in describe(file, robot="waffle_pi", rviz=True) if p.package == "heed_ros"]
+    assert {"perception", "executive", "guard", "monitor"} <= {p.executable for p in own}
+    for program in own:
+        assert executable(program.executable).is_file()
+        assert program.parameters.pop("use_sim_time", False) in (True, False)
+        parameters_of(program.executable).model_validate(program.parameters)
+
+
+def test_a_name_that_looks_like_a_number_or_code_stays_text(write, monkeypatch):
+    for name in ("1", 'it\'s $(my) "lab".yaml'):
+        monkeypatch.chdir(write(name, "robot: burger").parent)
+        programs = by_name("turtlebot.launch.xml", scenario=name, map_frame=2)
+        assert programs["executive"].parameters["scenario"] == name
+        assert programs["executive"].parameters["map_frame"] == "2"
+
+
+def test_the_guard_can_run_alone_and_is_given_the_profile_but_not_the_scenario(write):
+    profile = write("mine.yaml", (CONFIG / "robots" / "burger.yaml").read_text())
+    scenario = write("lab.yaml", "robot: mine.yaml")
+    (guard,) = describe("turtlebot.launch.xml", scenario=scenario, perception=0, executive=0)
+    assert (guard.executable, guard.respawn_delay) == ("guard", 0)
+    assert guard.parameters["robot"] == str(profile)
+    assert "scenario" not in guard.parameters
+
+
+def test_a_real_robot_is_never_given_a_profile_by_default(write):
+    with pytest.raises(LaunchError, match="no robot is named"):
+        describe("turtlebot.launch.xml", scenario=write("lab.yaml", "places: {door: [1, 2]}"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "topic"),
+    [
+        ({"robot": "burger"}, "/tf"),
+        ({"robot": "turtlebot4"}, "tf"),
+        ({"robot": "burger", "tf": "namespaced"}, "tf"),
+        ({"robot": "turtlebot4", "tf": "global"}, "/tf"),
+    ],
+)
+def test_tf_is_read_where_that_kind_of_robot_publishes_it(arguments, topic):
+    programs = by_name("turtlebot.launch.xml", namespace="tb1", rviz=True, **arguments)
+    assert {program.namespace for program in programs.values()} == {"/tb1"}
+    assert programs["perception"].remaps == {"tf": topic, "tf_static": f"{topic}_static"}
+    assert programs["rviz2"].remaps == {"/tf": topic, "/tf_static": f"{topic}_static"}
+
+
+def test_each_recording_is_a_new_bag_of_this_robot_alone():
+    def options(**arguments):
+        words = by_name("sim.launch.xml", record=True, **arguments)["ros2"].arguments
+        assert words[:2] == ["bag", "record"]
+        return dict(zip(words[2::2], words[3::2], strict=True))
+
+    plain, named = options(), options(namespace="tb1")
+    assert plain["--storage"] == "mcap"
+    assert plain["--output"] != named["--output"]
+    candidates = ["/scan", "/tb1/scan", "/tb2/scan", "/tf", "/tb1/heed/decision"]
+    candidates += ["/tb1/heed/requests", "/tb1/camera/image_raw", "/tb2/camera/camera_info"]
+
+    def recorded(regex):
+        return [topic for topic in candidates if re.search(regex, topic)]
+
+    assert recorded(plain["--regex"]) == ["/scan", "/tf"]
+    assert recorded(named["--regex"]) == ["/tb1/scan", "/tf", "/tb1/heed/decision"]
+
+
+def test_rviz_asks_for_topics_that_exist_with_their_types_and_a_qos_that_matches():
+    config = yaml.safe_load((CONFIG / "rviz" / "heed.rviz").read_text())
+    displays = {d["Topic"]["Value"]: d for d in config["Visualization Manager"]["Displays"]}
+    shown = (topics.MARKERS, topics.GRID, topics.PATH, topics.SCAN, topics.ODOM)
+    assert displays.keys() == {"map", *(topic.name for topic in shown)}
+    for topic in shown:
+        display = displays[topic.name]
+        kind = topic.type.__name__.replace("OccupancyGrid", "Map")
+        assert display["Class"] == f"rviz_default_plugins/{kind}"
+        assert display["Topic"]["Durability Policy"] == "Volatile"
+        asked = display["Topic"]["Reliability Policy"].upper().replace(" ", "_")
+        assert asked in ("BEST_EFFORT", topic.offered.reliability.name)
