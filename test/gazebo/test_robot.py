@@ -11,6 +11,7 @@ from heed.ros import topics
 from heed.ros.messages.effects import requests_message
 from heed.scenario import OBJECT_SIZE
 from heed.sim.gazebo.carrier import ARRIVED, DECK
+from heed.sim.gazebo.world import models
 
 
 def test_it_charges_carries_what_is_near_and_feels_a_wall(graph, monkeypatch, tmp_path):
@@ -18,6 +19,7 @@ def test_it_charges_carries_what_is_near_and_feels_a_wall(graph, monkeypatch, tm
     here = {"start": [0.6, 0.6, 3.14], "dock": [0.6, 0.6], "battery": {"charge": 0.5}}
     scenario = cottage(tmp_path, objects=objects, **here)
     run = Run(graph, monkeypatch, scenario, paced=False)
+    red = models(run.site)["red"]
     charges, tf = graph.record(topics.BATTERY), graph.record(topics.TF)
     outcomes = graph.record(topics.OUTCOMES, topics.LATCHED)
     requests, wheels = graph.publisher(topics.REQUESTS), graph.publisher(topics.WHEELS)
@@ -35,7 +37,7 @@ def test_it_charges_carries_what_is_near_and_feels_a_wall(graph, monkeypatch, tm
     assert ask(1, "pick", "blue").reason == "blue is not within 0.5 m"
     assert ask(2, "pick", "red").succeeded
     run.go_on(0.3)
-    assert run.bodies["object_1"].z == pytest.approx(DECK, abs=ARRIVED)
+    assert run.bodies[red].z == pytest.approx(DECK, abs=ARRIVED)
     assert 50 < charges[-1].percentage < 55
     edge = next(e for m in reversed(tf) for e in m.transforms if e.header.frame_id == "map")
     shift = edge.transform.translation
@@ -47,7 +49,7 @@ def test_it_charges_carries_what_is_near_and_feels_a_wall(graph, monkeypatch, tm
     tf.clear()
     assert ask(3, "drop", "red").succeeded
     run.go_on(0.3)
-    assert run.bodies["object_1"].z == pytest.approx(OBJECT_SIZE / 2, abs=ARRIVED)
+    assert run.bodies[red].z == pytest.approx(OBJECT_SIZE / 2, abs=ARRIVED)
     assert {edge.header.frame_id for message in tf[-20:] for edge in message.transforms} == {"odom"}
 
     assert not run.contacts
