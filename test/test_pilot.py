@@ -99,3 +99,10 @@ def test_a_task_can_fail_on_a_hazard_that_the_base_reports(site):
     for hazard, status in (("bump", "running"), ("backup_limit", "failed")):
         pilot.step(0.0, Percepts(0.0, Pose(), Pose(), Velocity(), hazards=frozenset([hazard])))
         assert pilot.report()[0].status == status
+
+
+def test_a_task_that_is_called_off_never_starts(site):
+    host = Host(site())
+    assert host.pilot.call_off() == ["speech"]
+    host.run(1)
+    assert (host.said, host.pilot.jobs_done) == ([], True)

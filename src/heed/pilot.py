@@ -47,7 +47,7 @@ class Pilot:
     ) -> None:
         self.world = World(site.briefing(), settings, jobs)
         self.executive = Executive(
-            _library(site),
+            library_of(site),
             settings.executive,
             self.world.vocabulary(),
             world=self.world,
@@ -79,9 +79,19 @@ class Pilot:
             for i, job in enumerate(self._jobs)
         ]
 
+    @property
+    def coming(self) -> list[str]:
+        """The scenario's tasks that have yet to start."""
+        return [self._jobs[i].task for i in reversed(self._due)]
+
+    def call_off(self) -> list[str]:
+        """Let none of the coming tasks start, and return them."""
+        coming, self._due = self.coming, []
+        return coming
+
     def reload(self, site: Site) -> None:
         """Take up a site's schemas, places, colours and objects. A refusal changes nothing."""
-        library, briefed = _library(site), self.world.briefing
+        library, briefed = library_of(site), self.world.briefing
         self.world.rebrief(site.briefing())
         try:
             self.executive.reload(library, self.world.vocabulary())
@@ -158,5 +168,5 @@ class Pilot:
             self._started[i] = Task(0, job.task, job.weight, status="failed", reason=str(error))
 
 
-def _library(site: Site) -> Library:
+def library_of(site: Site) -> Library:
     return Library(site.schemas, shipped=shipped("tasks").values())

@@ -212,9 +212,10 @@ def test_tasks_pause_and_resume_and_a_paused_one_can_be_cancelled(rig):
     assert goal.ending() == CANCELLED
 
 
-def test_a_stop_ends_the_goal_and_tells_of_what_the_scenario_has_yet_to_start(rig):
+def test_a_stop_ends_the_goal_and_leaves_nothing_to_start_later(rig):
     goal = rig.send("spin")
-    assert "stopped spin, but the scenario has yet to start explore" in rig.call(names.STOP).message
+    assert rig.call(names.STOP).message.startswith("stopped spin")
+    assert "explore" not in str(rig.call(names.STATUS))
     assert goal.ending() == (GoalStatus.STATUS_ABORTED, "stopped", "stopped on request")
 
 

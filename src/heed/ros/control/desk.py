@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from heed.errors import InputError
 from heed.executive.decision import Decision
-from heed.executive.library import Library
-from heed.pilot import Pilot
+from heed.pilot import Pilot, library_of
 from heed.ros.control.goals import Goals
 from heed.ros.control.journal import Journal, journal_name
 from heed.ros.control.status import Status
@@ -15,7 +14,6 @@ from heed.ros.effects import EffectsClient
 from heed.ros.host import Host
 from heed.ros.parameters import ExecutiveParameters
 from heed.ros.sources import Sources
-from heed.shipped import shipped
 
 REPORT = 0.1
 """s between looks for a new step to tell of, and for progress to save."""
@@ -38,7 +36,7 @@ class Desk:
         self._obey = obey
         self.status = Status(node, pilot, self._troubles)
         self._goals = Goals(node, pilot.executive, self.status.step_of, self._on_order)
-        Steering(node, pilot.executive, self._reload, self._coming, self._on_order)
+        Steering(node, pilot.executive, self._reload, pilot.call_off, self._on_order)
         path = node.state_file(journal_name(self.status.scenario))
         self._journal = Journal(path, pilot, node.options.run_id)
         for note in self._journal.restore(node.options.restore):
@@ -70,7 +68,7 @@ class Desk:
         if not self.status.scenario:
             raise InputError("there is nothing to reload: Heed was started without a scenario")
         site = self._node.load_site()
-        library = Library(site.schemas, shipped=shipped("tasks").values())
+        library = library_of(site)
         self._effects.check(library)
         self._obey()  # uses up the signals that wait, which the new files may not declare
         self._sources.bind(library)
@@ -81,10 +79,6 @@ class Desk:
 
     def _troubles(self) -> list[str]:
         silent = [f"nothing has been read from {topic}" for topic in self._sources.silent()]
-        return [*silent, *filter(None, [self._coming(), self._journal.fault])]
-
-    def _coming(self) -> str:
-        """Return a sentence on the scenario's tasks that have not started; empty if all have."""
-        started, jobs = self._pilot.state().started, self._node.site.scenario.tasks
-        names = ", ".join(job.task for i, job in enumerate(jobs) if i not in started)
-        return names and f"the scenario has yet to start {names}; `heed pause` holds that back"
+        names = ", ".join(self._pilot.coming)
+        coming = names and f"the scenario has yet to start {names}"
+        return [*silent, *filter(None, [coming, self._journal.fault])]

@@ -22,13 +22,13 @@ class Steering:
         node: Host[Any],
         executive: Executive,
         reload: Callable[[], None],
-        coming: Callable[[], str],
+        call_off: Callable[[], list[str]],
         on_change: Callable[[], None],
     ) -> None:
-        """`coming` tells of the tasks that will start by themselves, which a stop cannot end."""
+        """`call_off` drops the scenario's tasks that have yet to start, and names them."""
         self._executive = executive
         self._reload_executive = reload
-        self._coming = coming
+        self._call_off = call_off
         self._on_change = on_change
         perception = names.RELOAD_PERCEPTION
         self._perception = node.create_client(perception.type, perception.name)
@@ -67,7 +67,8 @@ class Steering:
 
     def _stop(self, request: srv.Steer.Request) -> str:
         stopped = _each("stopped", self._running(request.task), self._executive.stop)
-        return f"{stopped}, but {coming}" if (coming := self._coming()) else stopped
+        called_off = [] if request.task else self._call_off()
+        return f"{stopped}, and called off {', '.join(called_off)}" if called_off else stopped
 
     def _reweight(self, request: srv.Reweight.Request) -> str:
         tasks = [task for task in self._running(request.task) if request.task or not task.standing]
