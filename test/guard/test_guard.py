@@ -162,6 +162,32 @@ def test_a_robot_that_drives_out_into_the_open_goes_on():
     assert drive.pose.x > 4.3
 
 
+def test_an_input_is_overdue_as_soon_as_it_is_stale_and_until_the_robot_is_stopped():
+    drive = Drive()
+    drive.run(AHEAD, 1.05)
+    assert not drive.guard.overdue(1.41)
+    assert drive.guard.overdue(1.43)
+    assert drive.guard.step(1.43, Readings(), None).command == STILL
+    assert not drive.guard.overdue(1.5)
+
+
+def test_hands_off_needs_no_sensor_yields_to_a_stop_and_goes_stale():
+    guard = Drive().guard
+    assert guard.step(0.0, Readings(), AHEAD, hands_off=True).reason == "hands off"
+    assert guard.step(0.1, Readings(), None, stop=True).reason == "emergency stop"
+    assert guard.step(0.4, Readings(), None).reason == "hands off"
+    assert guard.step(0.45, Readings(), None).reason == "no odometry"
+
+
+def test_a_wall_stays_in_the_way_when_the_odometry_is_reset():
+    drive = Drive([wall(0.8)])
+    assert drive.run(AHEAD, 5).command == STILL
+    now = drive.steps * STEP
+    reset = Readings(odometry=Odometry(now, Pose(-3.0, 1.0, 2.0), STILL))
+    state = drive.guard.step(now, reset, AHEAD)
+    assert (state.command, state.reason) == (STILL, "obstacle")
+
+
 def test_old_inputs_are_forgotten_when_time_goes_backwards():
     drive = Drive()
     drive.run(AHEAD, 2)

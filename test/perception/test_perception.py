@@ -8,7 +8,7 @@ from rosbags.typesys import Stores, get_typestore
 from heed.geometry import Pose, Velocity
 from heed.perception.frames import Frames
 from heed.perception.perception import Perception
-from heed.readings import Odometry, Readings, Scan
+from heed.readings import Image, Odometry, Readings, Scan
 from heed.robot import load_robot
 from heed.settings.perception import PerceptionSettings
 from heed.site import Briefing
@@ -107,6 +107,18 @@ def test_a_sweep_has_the_pose_of_its_own_stamp():
     late = scan(np.ones(8), stamp=0.5)
     percepts = perceiver()(odometry=odometry, correction=Pose(5), scan=late)
     assert percepts.sweep.pose == pytest.approx((5.1, 0, 0.5))
+
+
+def test_no_sweep_is_placed_between_the_frames_of_an_odometry_that_was_reset():
+    odometry = Odometry(0.05, Pose(3, 0, 1), Velocity())
+    percepts = perceiver()(odometry=odometry, scan=scan(np.ones(8), stamp=0.025))
+    assert percepts.sweep.pose == odometry.pose
+
+
+def test_nothing_is_placed_with_stale_odometry():
+    step, grey = perceiver("waffle_pi"), Image(0.6, "mono8", np.zeros(4, np.uint8), 2, 2)
+    assert step(0.4, scan=scan(np.ones(8))).sweep
+    assert step(0.6, scan=scan(np.ones(8)), image=grey) is None
 
 
 def test_old_odometry_is_forgotten_when_time_goes_backwards():

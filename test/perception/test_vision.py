@@ -52,6 +52,12 @@ def test_every_encoding_gives_the_same_pixels(encoding, rows, padding):
     assert np.abs(pixels.astype(int) - RED).max() <= 3
 
 
+def test_an_nv21_image_of_middling_bytes_is_grey():
+    pixels = decode(Image(0, "nv21", np.full(12, 128, np.uint8), 4, 2, 4))
+    assert pixels.shape == (2, 4, 3)
+    assert np.abs(pixels.astype(int) - 128).max() <= 3
+
+
 @pytest.mark.parametrize("encoding", ["compressed", "rgb8", "bayer_rggb8"])
 def test_an_unreadable_image_is_skipped_with_a_reason(encoding):
     eyes = vision()

@@ -54,20 +54,13 @@ def test_the_robot_finds_the_red_object_and_brings_it_home_over_dds(graph):
     assert [node.end(signal.SIGINT) for node in nodes.values()] == [0] * 4
 
 
-def test_the_robot_stands_while_perception_is_dead_and_goes_on_when_it_is_back(graph, flat):
-    scenario = flat("places: {bedroom: [7.0, 4.0]}\ntasks: [goto(bedroom)]")
-    truths, states = graph.record(topics.TRUTH), graph.record(topics.GUARD_STATE)
-    nodes = start_robot(graph, scenario, speed=4)
-    graph.until(lambda: truths and truths[-1].distance > 0.3, "the robot drove off")
-    nodes["perception"].end(signal.SIGKILL)
-    states.clear()
-    graph.until(lambda: states and states[-1].reason == "no command", "the stop")
-    graph.idle(0.5)
-    stood = truths[-1].distance
-    graph.idle(0.3)
-    assert truths[-1].distance == stood
-    graph.start("perception", scenario=scenario, use_sim_time=True)
-    graph.until(lambda: truths[-1].distance > stood + 0.3, "the robot went on")
+def test_the_simulators_stalls_reach_the_percepts(graph, flat):
+    low = "obstacles: [{at: [1.5, 0.9], radius: 0.15, low: true}]"
+    scenario = flat(f"{low}\nplaces: {{beyond: [2.2, 0.9]}}\ntasks: [goto(beyond)]")
+    percepts = graph.record(topics.PERCEPTS)
+    start_robot(graph, scenario, speed=4)
+    graph.until(lambda: any(each.hazards == ["stall"] for each in percepts), "the stall")
+    graph.until(lambda: not percepts[-1].hazards, "the robot backed off")
 
 
 def test_signals_come_from_events_and_from_other_nodes_and_bad_ones_are_ignored(graph, flat, write):

@@ -1,5 +1,6 @@
 """What every node shares: its parameters, its site, and how it starts, spins and ends."""
 
+import gc
 import os
 import signal
 import sys
@@ -127,6 +128,7 @@ def run(build: Callable[[], Host[Any]]) -> None:
         print(error, file=sys.stderr)
         rclpy.shutdown()
         sys.exit(2)
+    gc.freeze()  # or a full collection would now and then walk every import, and delay a stop
     executor = Executor()
     try:
         executor.add_node(node)

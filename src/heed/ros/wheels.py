@@ -64,6 +64,8 @@ class Wheels:
     def _look(self) -> None:
         """Change the type if nobody takes this one; or else name whoever takes the other."""
         topic, log = self._publisher.topic_name, self._node.get_logger()
+        if self._node.count_subscribers(topic) == self._publisher.get_subscription_count():
+            return
         ours, other = TYPES[self._stamped], TYPES[not self._stamped]
         listeners = [
             listener

@@ -39,7 +39,7 @@ class GuardNode(Host[WheelParameters]):
         self._guard_clock = GuardClock() if self.get_parameter("use_sim_time").value else None
         self._latch = Latch(self.state_file("emergency_stop"))
         self._odometry: Odometry | None = None
-        self._heard = 0.0
+        self._heard = self._reported = 0.0
         self._wheels = Wheels(self, self.options.stamped)
         self._hazards = Hazards(self, robot.hazards, self._step)
         self._state = GuardState()
@@ -111,11 +111,12 @@ class GuardNode(Host[WheelParameters]):
         # The base is handed over at rest, in case the action never commands it.
         if state.reason != HANDS_OFF or self._wheels.sent != STILL:
             self._wheels.send(state.command)
-        self._odometry = None
+        self._odometry, wall = None, time.monotonic()
         if scan or command:
-            self._heard = time.monotonic()
-        if self._states.get_subscription_count():
-            message = self._state
+            self._heard = wall
+        # The report of a scan would wake the executive just ahead of that scan's percepts.
+        if not scan or state.reason != self._state.reason or wall - self._reported > SILENCE:
+            message, self._reported = self._state, wall
             message.stamp = self.get_clock().now().to_msg()
             message.forward, message.turn = map(float, state.command)
             message.reason, message.stopped = state.reason, stop
