@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from std_msgs.msg import Bool
 
 from heed.geometry import Pose, Velocity
 from heed.ros import topics
-from ros.harness import private_graph
+from ros.harness import PATIENCE, private_graph
 from ros.rig import NODES, Rig, Robot, write_rounds
 
 
@@ -154,6 +155,14 @@ def networks():
     try:
         for step in steps:
             subprocess.run(["ip", *step.split()], check=True)
+        # DDS takes only the interfaces that are running when it starts, which takes up to a second.
+        deadline = time.monotonic() + PATIENCE
+        for name in names:
+            while b"state UP" not in subprocess.check_output(
+                ["ip", "-n", name, "link", "show", "radio"]
+            ):
+                assert time.monotonic() < deadline, "the link did not come up"
+                time.sleep(0.05)
         yield names
     finally:
         for name in names:
