@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 
+from heed.errors import InputError
 from heed.executive.agenda import Agenda
 from heed.executive.clocks import Clocks
 from heed.executive.contention import Contest
 from heed.executive.endings import Endings
-from heed.executive.graph import Edge, Node
+from heed.executive.graph import Edge, Input, Node
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
@@ -17,6 +19,7 @@ from heed.executive.network import Activity, Network
 from heed.executive.signals import SignalBoard
 from heed.executive.stalls import PERIOD, fail_stalled
 from heed.executive.tasks import Task
+from heed.executive.weights import Weights
 from heed.settings.executive import ExecutiveSettings
 
 MAX_PASSES = 8
@@ -38,6 +41,7 @@ class Attention:
         self._leaves = leaves
         self._settings = settings
         self._unwatched = 0.0
+        self.taught = Weights()
         self._compile()
         self.activity = self.network.run(board.values)
         self._last = self._by_schema, self.activity.activation
@@ -123,7 +127,9 @@ class Attention:
     def _compile(self) -> None:
         conditions = self.agenda.conditions
         standing = [signal for each in conditions if each for signal in each.signals()]
-        network = self.network = Network(self._memory.root, self._board, conditions)
+        self._add_inputs()
+        network = self.network = Network(self._memory.root, self._board, conditions, self.taught)
+        self.understudied = [node for node in network.nodes if node.understudy is not None]
         self.endings = Endings(network, self._leaves.halt, self._end_task)
         self.contest = Contest([node for node in network.written if node.leaf is not None])
         self.clocks = Clocks(network.nodes, self._board, standing)
@@ -132,6 +138,18 @@ class Attention:
         for node in network.nodes:
             self._by_schema[node.kind].append(node.index)
         self._memory.reshaped = False
+
+    def _add_inputs(self) -> None:
+        """Give the nodes the inputs that teaching added, but for signals that no longer exist."""
+        signals = {}
+        for key in self.taught.added:
+            with suppress(InputError):
+                signals[key] = self._board.parsed(key.source)
+        for node in self._memory.nodes.values():
+            node.inputs = [each for each in node.inputs if each.written is not None]
+            node.inputs += [
+                Input(k, signals[k], None) for k in self.taught.added_to(node.name) if k in signals
+            ]
 
     def _abandon(self, edge: Edge) -> None:
         self.endings.abandon(edge, self.activity)

@@ -1,11 +1,12 @@
 """What one cycle decided."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from heed.arrays import BoolArray, FloatArray
 from heed.executive.effects import Request
+from heed.executive.outline import Outline
 from heed.executive.tasks import Task
 
 
@@ -46,6 +47,7 @@ class Links(NamedTuple):
     ends: Sequence[tuple[int, str, str]]
     weights: FloatArray
     open: BoolArray
+    outline: Callable[[], Outline]
 
 
 @dataclass(slots=True)
@@ -66,11 +68,18 @@ class Decision:
     requests: tuple[Request, ...]
     cancels: tuple[int, ...]
     ended: tuple[Task, ...]
+    weights: int
+    """The number of the weights' snapshot."""
     _links: Links
 
     @property
+    def outline(self) -> Outline:
+        """The same object for as long as working memory's shape and its written weights stay."""
+        return self._links.outline()
+
+    @property
     def edges(self) -> list[Link]:
-        ends, weights, is_open = self._links
+        ends, weights, is_open, _ = self._links
         return [
             Link(parent, child, float(weights[i]), bool(is_open[i])) for i, parent, child in ends
         ]

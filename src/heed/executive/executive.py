@@ -21,6 +21,7 @@ from heed.executive.signals import SignalBoard
 from heed.executive.syntax import parse_call
 from heed.executive.tasks import Mode, Task
 from heed.executive.vocabulary import Family, Vocabulary
+from heed.executive.weights import Weights
 from heed.settings import Settings
 from heed.settings.executive import ExecutiveSettings
 from heed.shipped import shipped
@@ -73,6 +74,16 @@ class Executive:
     @property
     def paused(self) -> bool:
         return self._memory.root.paused
+
+    @property
+    def weights(self) -> Weights:
+        """What has been taught. A new snapshot takes effect, whole, with the next cycle."""
+        return self._attention.taught
+
+    @weights.setter
+    def weights(self, weights: Weights) -> None:
+        if weights is not self._attention.taught:
+            self._attention.taught, self._memory.reshaped = weights, True
 
     def check(self, task: str, origin: Origin | None = None) -> None:
         """Raise the InputError that starting a task would."""
@@ -127,6 +138,7 @@ class Executive:
         """Run the tasks in hand on new schemas. If anything is refused, nothing changes."""
         board, memory, attention = self._assemble(library, vocabulary)
         attention.agenda.inherit(self._attention.agenda)
+        attention.taught, memory.reshaped = self.weights, True
         board.inherit(self._board)
         take_up(self.progress(), memory.nodes)
         for task in list(self._memory.steps):
@@ -175,9 +187,11 @@ class Executive:
             for claim in node.schema.claims:
                 winners[claim], values[claim] = node.name, float(proposal.get(claim, 0.0))
         leaves.tick_losers(attention.clocks.advance(activity, rates, seconds, holders))
+        understudied = attention.understudied if overruled else ()
+        leaves.rehearse([node for node in understudied if activity.released[node.index]])
 
         network = attention.network
-        links = Links(network.ends, network.weights, activity.open)
+        links = Links(network.ends, network.weights, activity.open, network.outline)
         proposals = leaves.proposals.copy()
         attention.conclude()
         ended, self._attention.agenda.ended = tuple(self._attention.agenda.ended), []
@@ -192,6 +206,7 @@ class Executive:
             proposals,
             *self._context.effects.drain(),
             ended,
+            self.weights.number,
             links,
         )
 

@@ -7,10 +7,11 @@ from heed.errors import InputError, Origin
 from heed.executive import schemas
 from heed.executive.behaviour import Behaviour
 from heed.executive.factory import make_leaf
-from heed.executive.graph import Edge, Node, Step
+from heed.executive.graph import Edge, Input, Node, Step
 from heed.executive.library import Entry, Library
 from heed.executive.signals import SignalBoard
 from heed.executive.terms import Bindings, Call, Comparison, Condition, both, with_arguments
+from heed.executive.weights import Key, Kind
 
 MAX_NODES = 50_000
 MAX_EDGES = 200_000
@@ -56,8 +57,10 @@ class Expansion:
             goal=self._condition(schema.goal, scope, "goal"),
             when=self._condition(schema.when, scope, "when"),
             fails_when=self._condition(schema.fails_when, scope, "fails_when"),
-            stimuli=self._inputs(schema.stimuli, scope, "stimuli"),
-            inhibitors=self._inputs(schema.inhibitors, scope, "inhibitors"),
+            inputs=[
+                *self._inputs(name, scope, "stimuli"),
+                *self._inputs(name, scope, "inhibitors"),
+            ],
         )
         if node.fails_when:
             written = with_arguments(schema.reason or "", scope.bindings)
@@ -75,6 +78,8 @@ class Expansion:
                 entry, name, scope.bindings, next(iter(scope.origins.values()), None)
             )
             node.proposer = node.leaf if isinstance(node.leaf, Behaviour) else None
+            if schema.like and node.proposer is None:
+                node.understudy = self._understudy(schema.like, scope)
             if schema.velocity and not schema.action:
                 node.when = both(node.when, Comparison(Call(f"{schema.velocity.topic}.live")))
         return node
@@ -112,13 +117,20 @@ class Expansion:
             self._check(signal, scope, keys)
         return condition
 
-    def _inputs(
-        self, written: Mapping[Call, float], scope: _Scope, key: str
-    ) -> list[tuple[Call, float]]:
-        inputs = [(_signal(s, scope), weight) for s, weight in written.items()]
-        for signal, _ in inputs:
-            self._check(signal, scope, (key,))
-        return inputs
+    def _inputs(self, node: str, scope: _Scope, kind: Kind) -> Iterator[Input]:
+        for written, weight in getattr(scope.entry.schema, kind).items():
+            signal = _signal(written, scope)
+            self._check(signal, scope, (kind,))
+            yield Input(Key(node, kind, str(signal)), signal, weight)
+
+    def _understudy(self, like: Call, scope: _Scope) -> Behaviour | None:
+        """Return the first proposer that a stand-in runs, made apart from working memory."""
+        call, origin = like.bind(scope.bindings), scope.entry.origin("like")
+        apart = Expansion(self._library, self._board, {}, stand_ins=True)
+        node = apart.node(call, {**dict.fromkeys(call.arguments, origin), **scope.origins})
+        while node.steps:
+            node = node.work[0].edges[0].child
+        return node.proposer
 
     def _check(self, signal: Call, scope: _Scope, keys: tuple[str | int, ...]) -> None:
         def origin(word: str) -> Origin | None:

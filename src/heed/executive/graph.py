@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import py_trees
 
@@ -11,6 +12,16 @@ from heed.executive.behaviour import Behaviour
 from heed.executive.schemas import Schema
 from heed.executive.tasks import Task
 from heed.executive.terms import Call, Condition
+from heed.executive.weights import Key
+
+
+class Input(NamedTuple):
+    """A stimulus or an inhibitor."""
+
+    key: Key
+    signal: Call
+    written: float | None
+    """Its weight; None if it was added by teaching."""
 
 
 @dataclass(eq=False, slots=True)
@@ -25,12 +36,13 @@ class Node:
     when: Condition | None = None
     fails_when: Condition | None = None
     reason: str = ""
-    stimuli: list[tuple[Call, float]] = field(default_factory=list)
-    inhibitors: list[tuple[Call, float]] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     leaf: py_trees.behaviour.Behaviour | None = None
     proposer: Behaviour | None = None
     """The leaf again, if it only proposes; asking a py_trees class with `isinstance` is slow."""
+    understudy: Behaviour | None = None
+    """For an acting leaf, the proposer that its `like` leads to; it speaks for it in a lesson."""
     incoming: dict[Edge, None] = field(default_factory=dict)
     index: int = -1
     """Its place in the arrays, as last compiled."""
@@ -57,7 +69,7 @@ class Node:
 
     def signals(self) -> Iterator[Call]:
         """Yield the signals that it reads while it is released."""
-        yield from (signal for signal, _ in (*self.stimuli, *self.inhibitors))
+        yield from (each.signal for each in self.inputs)
         conditions = [self.goal, self.fails_when]
         conditions += [step.until for step in self.steps]
         conditions += [when for edge in self.edges for when in (edge.when, edge.child.when)]
@@ -101,3 +113,7 @@ class Edge:
     index: int = -1
     entered: bool = False
     """As last compiled."""
+
+    @property
+    def key(self) -> Key:
+        return Key(self.child.name, "parents", self.step.parent.name)

@@ -10,7 +10,7 @@ import py_trees
 from py_trees.common import Status
 
 from heed.errors import InputError
-from heed.executive.behaviour import Context, Effect, Leaf
+from heed.executive.behaviour import Behaviour, Context, Effect, Leaf
 from heed.executive.effects import Outcome
 from heed.executive.graph import Node
 from heed.executive.relays import WHEELS
@@ -30,12 +30,13 @@ class Leaves:
         self._context = context
         self._world = world
         self._cancel_timeout = cancel_timeout
+        self._rehearsing: dict[Node, Behaviour] = {}
         self._cancelling: dict[int, tuple[Node, float]] = {}
 
     def set_up(self, node: Node) -> None:
         assert node.leaf is not None
         try:
-            for part in node.leaf.iterate():
+            for part in (*node.leaf.iterate(), *filter(None, [node.understudy])):
                 if isinstance(part, Leaf):
                     part.context, part.world = self._context, self._world
                 part.setup()
@@ -61,6 +62,23 @@ class Leaves:
             if not (isinstance(value, float | Real) and math.isfinite(value)):
                 return self._refuse(node, f"it proposed {resource}={value!r}")
         return proposal
+
+    def rehearse(self, nodes: Sequence[Node]) -> None:
+        """Have the understudies of these nodes propose for them, and stop all others."""
+        for node in self._rehearsing.keys() - nodes:
+            self.proposals.pop(node.name, None)
+            _stop_part(self._rehearsing.pop(node))
+        for node in nodes:
+            if (understudy := node.understudy) is not None:
+                self._rehearsing[node] = understudy
+                try:
+                    understudy.tick_alone(
+                        fresh=understudy.status is not Status.RUNNING, winning=False
+                    )
+                    self.proposals[node.name] = understudy.proposal
+                except Exception:
+                    _log.exception("the stand-in of %s raised", node.name)
+                    node.understudy = None
 
     def pass_claims(self, old_holders: Sequence[Node], new_holders: Sequence[Node]) -> None:
         """Stop the acting leaves that have lost their claims, before any rival starts."""

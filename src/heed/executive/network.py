@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -10,8 +11,10 @@ from heed.arrays import BoolArray, FloatArray, IntArray
 from heed.executive.activation import Groups, Layer, Wiring, activate
 from heed.executive.circuit import FALSE, CircuitBuilder
 from heed.executive.graph import Edge, Node
+from heed.executive.outline import Outline, Part, Weight
 from heed.executive.signals import SignalBoard
 from heed.executive.terms import Condition
+from heed.executive.weights import Weights
 
 
 @dataclass(slots=True)
@@ -33,7 +36,9 @@ def indices(numbers: Iterable[int]) -> IntArray:
 
 
 class Network:
-    def __init__(self, root: Node, board: SignalBoard, extra: Sequence[Condition | None]) -> None:
+    def __init__(
+        self, root: Node, board: SignalBoard, extra: Sequence[Condition | None], taught: Weights
+    ) -> None:
         """Compile the graph under `root`, and `extra` conditions that belong to no node."""
         self.written = _in_written_order(root)
         self.nodes, self.edges, layers = _layered(self.written)
@@ -52,17 +57,28 @@ class Network:
         self._circuit = circuit.build()
 
         size = len(self.nodes)
-        inputs = [(n.index, *each) for n in self.nodes for each in n.stimuli]
-        inputs += [(size + n.index, *each) for n in self.nodes for each in n.inhibitors]
-        self.input_slots = indices(board.slot(signal) for _, signal, _ in inputs)
-        self.input_weights = np.array([weight for _, _, weight in inputs])
-        self.wiring = Wiring(size, layers, Groups(indices(i for i, _, _ in inputs), 2 * size))
+        inputs = [(node.index, *each) for node in self.nodes for each in node.inputs]
+        self.input_slots = indices(board.slot(signal) for _, _, signal, _ in inputs)
+        self.input_weights = np.array(
+            [taught.added[key] if w is None else w * taught.factor(key) for _, key, _, w in inputs]
+        )
+        owners = indices(i + size * (key.kind == "inhibitors") for i, key, _, _ in inputs)
+        self.wiring = Wiring(size, layers, Groups(owners, 2 * size))
+        self._factors = np.array(
+            [taught.factor(edge.key) for edge in self.edges] if taught.factors else 1.0
+        )
+        self._written: list[float] | None = None
         self.refresh()
 
     def refresh(self) -> None:
         """Take up what has changed in the nodes and steps, short of the graph's shape."""
         self.stale = False
-        self.weights = np.array([edge.step.weight for edge in self.edges])
+        if (written := [edge.step.weight for edge in self.edges]) != self._written:
+            self._written, self.weights = written, np.array(written) * self._factors
+            edges = [self.edges[i] for i, _, _ in self.ends]
+            self.outline = cache(
+                partial(_outline, self.nodes, edges, [e.step.weight for e in edges])
+            )
         self.enabled = np.fromiter(map(_is_enabled, self.edges), bool)
         self.unspent = np.fromiter((not node.spent for node in self.nodes), bool)
 
@@ -75,6 +91,17 @@ class Network:
         activation = activate(self.wiring, self.weights * gates, inputs, undone)
         released = activation > 0
         return Activity(truth, met, gates & released[self.parent], released, activation)
+
+
+def _outline(nodes: list[Node], edges: list[Edge], written: list[float]) -> Outline:
+    return Outline(
+        tuple(
+            Part(n.name, n.schema.parents == "max", n.schema.claims, n.schema.priority)
+            for n in nodes
+        ),
+        tuple(Weight(edge.key, weight) for edge, weight in zip(edges, written, strict=True)),
+        tuple(Weight(key, w) for node in nodes for key, _, w in node.inputs if w is not None),
+    )
 
 
 def _is_enabled(edge: Edge) -> bool:

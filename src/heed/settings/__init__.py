@@ -15,6 +15,7 @@ from heed.settings.navigation import NavigationSettings
 from heed.settings.perception import PerceptionSettings
 from heed.settings.search import SearchSettings
 from heed.settings.sim import SimSettings
+from heed.settings.teaching import TeachingSettings
 
 
 class Settings(Model):
@@ -23,6 +24,7 @@ class Settings(Model):
     guard: GuardSettings = Field(default_factory=GuardSettings)
     navigation: NavigationSettings = Field(default_factory=NavigationSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
+    teaching: TeachingSettings = Field(default_factory=TeachingSettings)
     sim: SimSettings = Field(default_factory=SimSettings)
 
     @classmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,24 @@ from heed.settings import Settings
 from heed.sim.frame import Frame, Result
 from heed.sim.physics import SLACK, Physics
 from heed.site import Site
+from heed.teaching.course import Course
+from heed.teaching.moments import Moment
+from heed.teaching.tutor import Tutor
+from heed.teaching.weights_file import read_weights
 
 
 class Simulation:
     """A run of a scenario. The same scenario, settings and seed give exactly the same run."""
 
-    def __init__(self, site: Site, settings: Settings, seed: int) -> None:
+    def __init__(
+        self,
+        site: Site,
+        settings: Settings,
+        seed: int,
+        course: Course | None = None,
+        *,
+        teach: bool = False,
+    ) -> None:
         self.site = site
         self.physics = Physics(site, settings.sim, seed)
         if not site.scenario.tasks:
@@ -29,14 +42,37 @@ class Simulation:
                 site.document.origin("tasks"),
             )
         self.agent = Agent(site, settings, InlineJobs())
+        self.course = course or Course()
+        self.tutor = Tutor(self.course, site.robot, settings.teaching) if teach else None
+        self.agent.pilot.executive.weights = self.course.weights
         self._period = 1 / settings.executive.rate
 
     @classmethod
     def load(
-        cls, path: str | Path, seed: int = 0, settings: Mapping[str, Any] | None = None
+        cls,
+        path: str | Path,
+        seed: int = 0,
+        weights: str | Path | None = None,
+        teach: bool = False,
+        settings: Mapping[str, Any] | None = None,
     ) -> Simulation:
-        """Read a scenario file, or a shipped scenario by name. `settings` go by dotted names."""
-        return cls(Site.load(path), Settings().changed(settings or {}), seed)
+        """Read a scenario file, or a shipped scenario by name.
+
+        Args:
+            weights: a file of taught weights. It is not written to.
+            teach: learn from `joy`, going on from the lessons that lie beside `weights`.
+            settings: by dotted names.
+        """
+        course = None
+        if weights is not None:
+            course = Course.load(weights) if teach else Course(read_weights(weights))
+        return cls(Site.load(path), Settings().changed(settings or {}), seed, course, teach=teach)
+
+    def save_weights(self, path: str | Path) -> None:
+        """Write the weights, with the lessons beside them. This ends the lesson."""
+        if self.tutor:
+            self.tutor.keep()
+        self.course.save(path)
 
     @property
     def done(self) -> bool:
@@ -52,8 +88,12 @@ class Simulation:
         physics, now = self.physics, self.physics.time
         readings = physics.sense(image=self.agent.wants_image(now))
         override = None if joy is None else Velocity(*map(float, joy))
+        if self.tutor:
+            self.agent.pilot.executive.weights = self.tutor.weights
         cycle = self.agent.step(now, readings, physics.events(), physics.outcomes(), override)
         decision = cycle.decision
+        if self.tutor:
+            self.tutor.step(now, partial(Moment.of, decision), override)
         frame = Frame(
             now,
             physics.pose,

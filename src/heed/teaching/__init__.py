@@ -1,0 +1,1 @@
+"""Learns the executive's weights from a person who takes the joypad."""
