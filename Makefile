@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: demo test lint bench
+.PHONY: teach demo test lint bench
 
 demo: .venv/.runs
 	@$(BIN)/heed demo

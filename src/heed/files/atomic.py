@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 
-def write_atomically(path: Path, text: str, *, durable: bool) -> None:
-    """Write UTF-8 through any symbolic link, keeping the file's permissions.
+def write_atomically(path: Path, content: str | bytes, *, durable: bool) -> None:
+    """Write bytes or UTF-8 through any symbolic link, keeping the file's permissions.
 
     Args:
-        durable: wait for the disk, so that the text outlasts a power cut. An SD card is slow.
+        durable: wait for the disk, so that the file outlasts a power cut. An SD card is slow.
     """
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}")
@@ -17,7 +17,7 @@ def write_atomically(path: Path, text: str, *, durable: bool) -> None:
         with draft.open("wb") as file:
             if path.exists():
                 shutil.copymode(path, draft)
-            file.write(text.encode())
+            file.write(content.encode() if isinstance(content, str) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

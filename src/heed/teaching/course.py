@@ -74,6 +74,15 @@ class Course:
                 read_weights(path)
         else:
             on_disk = Course.load(path, missing_ok=True).takeovers
+        try:
+            self._write(path, on_disk)
+        except OSError as error:
+            self._saved = None
+            raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
+        self._saved = path, list(self.takeovers)
+
+    def _write(self, path: Path, on_disk: list[Takeover]) -> None:
+        (_folder(path) if self.takeovers else path.parent).mkdir(parents=True, exist_ok=True)
         for number in reversed(range(len(on_disk))):
             own = self.takeovers[number] if number < len(self.takeovers) else None
             if own is None or own.frames is not on_disk[number].frames:
@@ -82,7 +91,6 @@ class Course:
             if on_disk[number : number + 1] != [takeover]:
                 write_takeover(_file(path, number), takeover)
         write_weights(path, self.weights)
-        self._saved = path, list(self.takeovers)
 
 
 def _folder(path: Path) -> Path:

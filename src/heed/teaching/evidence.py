@@ -19,7 +19,7 @@ COUNTS_A_SECOND = 20.0
 """`c` of a second of steering."""
 APPROVAL_CAP = 0.3
 """The most that all watching counts for, against all steering: minutes would outvote seconds."""
-MOST_ROWS = 1200
+MOST_ROWS = 800
 """Frames in one fit. Past that, they are sampled by what is at stake in them."""
 INSTANCE_FREEDOM, ADDED_FREEDOM = 0.4, 2.0
 """ρ of an instance's factor and of an added input, over a schema's. A lesson stays about one

@@ -50,7 +50,7 @@ def write_takeover(path: Path, takeover: Takeover) -> None:
         for name in ("base", "before", "after")
     }
     file = _TakeoverFile.model_validate(vars(takeover) | weights | {"version": 1, "frames": frames})
-    write_atomically(path, gzip.compress(file.model_dump_json().encode(), mtime=0))
+    write_atomically(path, gzip.compress(file.model_dump_json().encode(), mtime=0), durable=True)
 
 
 def read_takeover(path: Path) -> Takeover:

@@ -57,7 +57,7 @@ def read_weights(path: str | Path) -> Weights:
 
 
 def write_weights(path: Path, weights: Weights) -> None:
-    write_atomically(path, WeightsFile.of(weights).text.encode())
+    write_atomically(path, WeightsFile.of(weights).text, durable=True)
 
 
 def _nested(flat: Mapping[Key, float]) -> dict[str, dict[Kind, dict[str, float]]]:
