@@ -4,10 +4,13 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: teach demo test lint bench
+.PHONY: demo teach test lint bench
 
 demo: .venv/.runs
 	@$(BIN)/heed demo
+
+teach: .venv/.runs
+	$(INSTALL) --editable '.[teach]'
 
 # Where ROS or Gazebo cannot be installed, its tests skip and say how to get it.
 test: lint
