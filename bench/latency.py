@@ -121,7 +121,7 @@ class Probe:
 
     def start(self, command: list[str]) -> int:
         process = self._cleanup.enter_context(subprocess.Popen(command))
-        self._cleanup.callback(process.kill)
+        self._cleanup.callback(process.terminate)
         self.pids.append(process.pid)
         return process.pid
 
