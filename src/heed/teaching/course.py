@@ -4,6 +4,7 @@ On disk, `taught.yaml` has its lessons in the folder `taught.lessons`, a file fo
 Nothing there is ever deleted: what is undone moves to `taught.lessons/undone`.
 """
 
+import os
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from heed.executive.weights import Weights
 from heed.teaching.takeover_file import read_takeover, write_takeover
 from heed.teaching.takeovers import Takeover
 from heed.teaching.weights_file import read_weights, write_weights
+
+
+def default_weights_path() -> Path:
+    """The file that a ROS launch teaches into, and that `heed weights` reads unless told."""
+    return Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "heed" / "weights.yaml"
 
 
 class Course:
