@@ -116,3 +116,16 @@ def test_being_at_a_place_has_hysteresis(world):
         show(world, pose=Pose(5 - distance, 0.5), velocity=Velocity(0.1, 0))
         at.append("there" in world.places.at)
     assert at == [False, False, True, True, False]
+
+
+def test_a_map_that_comes_later_seeds_the_grid_and_replaces_the_last(world):
+    world = world(knows_map=False)
+    show(world, hits=np.array([[0.52, 0.02]]), times=3)
+    wall, far = (3.02, 0.2), replace(floor(2, 2), origin=(30.0, 30.0))
+    world.grid.chart(two_rooms(), complete=True)
+    states = [state(world, point) for point in (wall, (5, 1), (2.03, 1.52))]
+    assert (states, world.grid.mapped) == (["occupied", "free", "occupied"], True)
+    world.grid.chart(far, complete=False)
+    assert [state(world, point) for point in (wall, (31, 31))] == ["free", "free"]
+    with pytest.raises(InputError, match="limit"):
+        world.grid.chart(replace(far, origin=(1e5, 1e5)), complete=False)

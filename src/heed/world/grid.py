@@ -15,7 +15,9 @@ from collections import deque
 import numpy as np
 
 from heed.arrays import BoolArray, FloatArray
+from heed.errors import InputError
 from heed.geometry import Point
+from heed.maps import Map
 from heed.navigation.snapshot import (
     CELL,
     MAX_CELLS,
@@ -28,7 +30,7 @@ from heed.navigation.snapshot import (
 )
 from heed.site import Briefing
 from heed.world.outline import Outline, sectors_of
-from heed.world.seeding import seeded
+from heed.world.seeding import known_corners, laid, seeded
 
 HIT, MOST, LEAST = 3, 5, -5
 """So two sweeps mark a cell that was free, and five clear one that was occupied."""
@@ -70,7 +72,7 @@ class Grid:
         self.changes = 0
         """How many times a cell has become, or ceased to be, occupied."""
         self._walls, self._floor = seed.walls, seed.free.copy()
-        self._explained = clearance_from(seed.walls) < EXPLAINED if seed.walls.any() else seed.walls
+        self._explained = _beside(seed.walls)
         self._felt, self._passing = np.zeros_like(seed.free), np.zeros_like(seed.free)
         self._evidence = seed.free * np.int8(PRESUMED)
         self._hit_at = np.zeros(seed.free.shape, np.float32)
@@ -87,6 +89,19 @@ class Grid:
     def cell(self, point: Point) -> tuple[int, int]:
         """Return the row and column that hold a point; they may lie beyond the edge."""
         return cell_of(point, self.origin)
+
+    def chart(self, floor: Map, *, complete: bool) -> None:
+        """Take a map's walls and floor in place of the last one's. What was seen is kept."""
+        corners = known_corners(floor)
+        if not all(map(self._window, corners)):
+            raise InputError(f"the grid would pass its limit of {MAX_CELLS * CELL**2:,.0f} m²")
+        self._floor, self._walls = laid(
+            floor, self.origin, (self.free.shape[0], self.free.shape[1])
+        )
+        self._explained, self.mapped = _beside(self._walls), complete and bool(corners)
+        self._evidence[self._explained & (self._evidence > 0)] = 0
+        self._evidence[self._floor & (self._evidence == 0)] = PRESUMED
+        self._judge(np.s_[:, :])
 
     def snapshot(self) -> Snapshot:
         return self._view().box((0, 0), (self.free.shape[0], self.free.shape[1]))
@@ -214,3 +229,7 @@ class Grid:
             setattr(self, name, cut(getattr(self, name), (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
         return self._window(centre)
+
+
+def _beside(walls: BoolArray) -> BoolArray:
+    return clearance_from(walls) < EXPLAINED if walls.any() else walls.copy()

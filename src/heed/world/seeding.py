@@ -19,7 +19,7 @@ def seeded(floor: Map | None, mask: Map | None) -> Snapshot:
 
     A cell is a wall if any wall overlaps it, and free only if all that overlaps it is free.
     """
-    corners = [] if floor is None else _corners(floor, floor.free | floor.occupied)
+    corners = [] if floor is None else known_corners(floor)
     corners += [] if mask is None else _corners(mask, mask.occupied)
     origin, shape = (0.0, 0.0), (0, 0)
     if corners:
@@ -33,12 +33,21 @@ def seeded(floor: Map | None, mask: Map | None) -> Snapshot:
             raise InputError(f"the map spans {width:.0f} m by {height:.0f} m; {limit}")
     free, walls, keepout = (np.zeros(shape, bool) for _ in range(3))
     if floor is not None:
-        walls = _overlapped(floor, floor.occupied, origin, shape)
-        free = _overlapped(floor, floor.free, origin, shape)
-        free &= ~_overlapped(floor, ~floor.free, origin, shape)
+        free, walls = laid(floor, origin, shape)
     if mask is not None:
         keepout = _overlapped(mask, mask.occupied, origin, shape)
     return Snapshot(free, walls.copy(), walls, keepout, origin, mapped=floor is not None)
+
+
+def laid(floor: Map, origin: Point, shape: tuple[int, int]) -> tuple[BoolArray, BoolArray]:
+    """Return a map's free cells and its walls, on a grid."""
+    free = _overlapped(floor, floor.free, origin, shape)
+    free &= ~_overlapped(floor, ~floor.free, origin, shape)
+    return free, _overlapped(floor, floor.occupied, origin, shape)
+
+
+def known_corners(floor: Map) -> list[Point]:
+    return _corners(floor, floor.free | floor.occupied)
 
 
 def _corners(source: Map, cells: BoolArray) -> list[Point]:
