@@ -26,17 +26,18 @@
     <let name="world" value="$(command '&quot;$(var builder)&quot; &quot;$(var scenario)&quot; --robot &quot;$(var robot)&quot;' warn)"/>
 
     <!-- Not restarted: that would put the robot and every object back at the start. -->
-    <executable name="gz" if="$(var gui)" output="screen" cmd="gz sim -r $(var world)/world.sdf"/>
-    <executable name="gz" unless="$(var gui)" output="screen"
+    <executable name="gz" if="$(var gui)" output="screen" launch-prefix="$(var tied)"
+                cmd="gz sim -r $(var world)/world.sdf"/>
+    <executable name="gz" unless="$(var gui)" output="screen" launch-prefix="$(var tied)"
                 cmd="gz sim -r -s --headless-rendering $(var world)/world.sdf"/>
 
-    <node pkg="ros_gz_bridge" exec="parameter_bridge" namespace="$(var namespace)" output="screen"
-          respawn="true" respawn_delay="1.0">
+    <node pkg="ros_gz_bridge" exec="parameter_bridge" exec_name="parameter_bridge" namespace="$(var namespace)" output="screen"
+          launch-prefix="$(var tied)" respawn="true" respawn_delay="1.0">
       <param name="config_file" value="$(var world)/bridge.yaml" type="str"/>
     </node>
 
-    <node pkg="heed_ros" exec="gazebo" namespace="$(var namespace)" output="screen"
-          respawn="true" respawn_delay="1.0">
+    <node pkg="heed_ros" exec="gazebo" exec_name="gazebo" namespace="$(var namespace)" output="screen"
+          launch-prefix="$(var tied)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var robot)" type="str"/>
       <param name="scenario" value="$(var scenario)" type="str"/>
       <param name="localise" value="$(var localise)" type="bool"/>

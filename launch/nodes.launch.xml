@@ -29,6 +29,9 @@
   <arg name="record" default="false" description="Record a new MCAP bag, heed-DATE-TIME, in this folder"/>
   <arg name="rviz" default="false" description="Open RViz"/>
 
+  <!-- A launch that is killed ends nothing, so the kernel is asked to. -->
+  <let name="tied" value="setpriv --pdeathsig TERM"/>
+
   <group>
     <!-- A bad scenario or profile ends the launch here, before anything has started. -->
     <set_env name="HEED_SCENARIO" value="$(var scenario)"/>
@@ -37,7 +40,7 @@
     <let name="programs" value="$(find-pkg-prefix heed_ros)/lib/heed_ros"/>
     <let name="profile" value="$(command '&quot;$(var programs)/preflight&quot;' warn)"/>
     <!-- What only a node can find wrong is said once: `hold` then waits for the file to change. -->
-    <let name="hold" value="&quot;$(var programs)/hold&quot;"/>
+    <let name="hold" value="$(var tied) &quot;$(var programs)/hold&quot;"/>
 
     <let name="turtlebot3" value="$(eval &quot;r'''$(var profile) '''.strip().lower() in ('burger', 'waffle', 'waffle_pi')&quot;)"/>
     <let name="global_tf" value="$(eval &quot;'$(var tf)' == 'global' or '$(var tf)' == 'auto' and $(var turtlebot3)&quot;)"/>
@@ -82,7 +85,7 @@
       <param name="robot" value="$(var profile)" type="str"/>
     </node>
 
-    <node pkg="rviz2" exec="rviz2" if="$(var rviz)"
+    <node pkg="rviz2" exec="rviz2" exec_name="rviz2" if="$(var rviz)" launch-prefix="$(var tied)"
           args="-d $(find-pkg-share heed_ros)/config/rviz/heed.rviz -f $(var map_frame)">
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
       <remap from="/tf" to="$(var tf_topic)"/>
@@ -95,7 +98,7 @@
       <let name="sensors" value="scan|odom|battery_state|tf|tf_static|(camera|oakd)/(.*/)?(camera_info|compressed)"/>
       <let name="own" value="cmd_vel|heed/(percepts|signals|decision|cmd_vel|guard_state|outcomes)"/>
       <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
-      <executable name="recorder" output="screen"
+      <executable name="recorder" output="screen" launch-prefix="$(var tied)"
                   cmd="ros2 bag record --storage mcap --output heed-$(var run_id) --regex $(var topics)"/>
     </group>
   </group>

@@ -12,7 +12,8 @@
   <include file="$(dirname)/nodes.launch.xml"/>
 
   <!-- Not restarted: that would put the robot and every object back at the start. -->
-  <node pkg="heed_ros" exec="sim" namespace="$(var namespace)" output="screen">
+  <node pkg="heed_ros" exec="sim" exec_name="sim" namespace="$(var namespace)" output="screen"
+        launch-prefix="$(var tied)">
     <param name="robot" value="$(var robot)" type="str"/>
     <param name="scenario" value="$(var scenario)" type="str"/>
     <param name="stamped" value="$(var stamped)"/>

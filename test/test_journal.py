@@ -90,3 +90,26 @@ def test_a_folder_that_cannot_be_written_is_a_fault_and_no_crash(path):
     _, journal, _ = start(path)
     journal.save()
     assert "cannot save the tasks" in journal.fault
+
+
+def test_lasting_signals_outlive_a_respawn_and_spoil_no_earlier_tasks(path, write):
+    write("tasks.yaml", "signals: {lock: {}, door(name): {}, ping: {timeout: 9}, odd: {}}")
+    site = Site.load(write("site.yaml", "schemas: tasks.yaml"))
+
+    def begin(run_id, how="auto"):
+        pilot = Pilot(site, Settings(), InlineJobs())
+        journal = Journal(path, pilot, run_id)
+        journal.restore(how)
+        return pilot, journal
+
+    pilot, journal = begin("a")
+    pilot.executive.start("explore")
+    journal.save()
+    pilot, journal = begin("b")
+    pilot.step(0.0, None, {"lock": 1, "door(lab)": 2, "ping": 1, "odd": float("inf")})
+    journal.save()
+    for how in ("auto", "never"):
+        signals = begin("b", how)[0].step(0.0, None).signals
+        assert [signals[name] for name in ("lock", "door(lab)", "ping")] == [1, 2, 0]
+    assert begin("c")[0].step(0.0, None).signals["lock"] == 0
+    assert [task.name for task in begin("c", "paused")[0].executive.tasks] == ["explore"]

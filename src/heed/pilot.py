@@ -1,5 +1,6 @@
 """The executive with its world: percepts in, a decision out."""
 
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Literal, NamedTuple
@@ -12,9 +13,10 @@ from heed.executive.effects import Outcome, Request
 from heed.executive.executive import Executive
 from heed.executive.library import Library
 from heed.executive.progress import SavedTask, StepProgress
-from heed.executive.relays import meaning_of
+from heed.executive.relays import WHEELS, meaning_of
 from heed.executive.tasks import Mode, Task, TaskStatus
 from heed.files.model import Model
+from heed.geometry import Velocity
 from heed.perception.percepts import Percepts
 from heed.settings import Settings
 from heed.shipped import shipped
@@ -37,6 +39,7 @@ class PilotState(Model):
     holding: tuple[str, ...] = ()
     paused: bool = False
     started: tuple[int, ...] = Field((), description="which of the scenario's tasks have begun")
+    signals: dict[str, float] = Field({}, description="the fed ones that have no timeout")
 
 
 class Pilot:
@@ -64,6 +67,8 @@ class Pilot:
         self._requests: dict[int, Request] = {}
         self._time: float | None = None
         self._elapsed = 0.0
+        self._lasting: dict[str, float] = {}
+        self._restored: dict[str, float] = {}
 
     @property
     def jobs_done(self) -> bool:
@@ -98,6 +103,7 @@ class Pilot:
         except InputError:
             self.world.rebrief(briefed)
             raise
+        self._lasting = self._that_last(self._lasting)
 
     def state(self) -> PilotState:
         running = (t for t in self.executive.tasks if t.status == "running" and not t.standing)
@@ -112,6 +118,7 @@ class Pilot:
             holding=self.world.objects.held,
             paused=self.executive.paused,
             started=tuple(i for i in range(len(self._jobs)) if i not in self._due),
+            signals=dict(self._lasting),
         )
 
     def restore(self, state: PilotState, *, paused: bool = True) -> list[str]:
@@ -120,6 +127,7 @@ class Pilot:
         With `paused` false, only what was paused then is paused now.
         """
         refusals = []
+        self.restore_signals(state)
         self._due = [i for i in self._due if i not in state.started]
         self.world.objects.held = tuple(
             n for n in state.holding if n in self.world.briefing.objects
@@ -137,6 +145,16 @@ class Pilot:
             self.executive.pause()
         self.executive.take_up(state.progress)
         return refusals
+
+    def restore_signals(self, state: PilotState) -> None:
+        """Take up what an earlier pilot was told once and for all, such as a lock."""
+        self._restored = self._that_last(state.signals)
+        self._lasting = dict(self._restored)
+
+    def relayed(self, decision: Decision) -> Velocity | None:
+        """Return the part of a command that velocity topics gave; None if none has a wheel."""
+        wheels = [wheel for wheel in WHEELS if self.executive.is_relayed(wheel)]
+        return Velocity(**{wheel: decision.values[wheel] for wheel in wheels}) if wheels else None
 
     def step(
         self,
@@ -156,9 +174,24 @@ class Pilot:
                 self.world.note(meaning_of(request), outcome.succeeded)
         while self._due and self._jobs[self._due[-1]].at <= self._elapsed + 1e-9:
             self._start(self._due.pop())
+        signals = {**self._that_last(self._restored), **(signals or {})}
         decision = self.executive.step(now, signals, outcomes, overruled=overruled)
+        self._restored = {}
+        if signals:
+            kept = {name: value for name, value in self._lasting.items() if name not in signals}
+            self._lasting = kept | self._that_last(signals)
         self._requests.update((request.id, request) for request in decision.requests)
         return decision
+
+    def _that_last(self, signals: Mapping[str, float]) -> dict[str, float]:
+        """Return those of the signals that keep their value until they are fed again."""
+        return {
+            name: float(value)
+            for name, value in signals.items()
+            if (declared := self.executive.library.declaration_of(name))
+            and declared.signal.timeout is None
+            and math.isfinite(value)
+        }
 
     def _start(self, i: int) -> None:
         job = self._jobs[i]

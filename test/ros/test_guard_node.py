@@ -225,3 +225,25 @@ def test_the_guard_runs_on_the_few_libraries_that_the_manual_names(graph):
     guard = graph.start("guard", program=program, robot="turtlebot4")
     base.reach(CRUISE)
     assert "Install irobot_create_msgs" in guard.output
+
+
+def test_a_stop_that_was_latched_before_the_guard_began_is_heard(graph):
+    base = Base(graph)
+    graph.publisher(topics.EMERGENCY_STOP, topics.LATCHED).publish(Bool(data=True))
+    graph.start("guard", robot="burger")
+    base.hear("emergency stop")
+
+
+def test_a_new_subscriber_is_sent_a_zero_and_a_new_guard_knows_the_type(graph):
+    base = Base(graph, topics.UNSTAMPED_WHEELS)
+    guard = graph.start("guard", robot="burger")
+    base.reach(CRUISE)
+    since = len(base.speeds)
+    graph.record(topics.UNSTAMPED_WHEELS)
+    graph.until(lambda: 0.0 in base.speeds[since:], "a zero")
+    base.reach(CRUISE)
+    guard.end(signal.SIGKILL)
+    since, guard = len(base.speeds), graph.start("guard", robot="burger")
+    graph.until(lambda: 0.0 in base.speeds[since:], "the new guard's zero")
+    base.reach(CRUISE)
+    assert "is now" not in guard.output

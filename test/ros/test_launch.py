@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -184,3 +185,18 @@ def test_a_node_that_refuses_its_tasks_says_so_once_and_starts_when_they_are_men
     graph.until(lambda: graph.node.count_publishers(f"{graph.namespace}/heed/decision"), "a start")
     assert len(pids(launcher, "executive")) == 2
     launcher.end(signal.SIGINT)
+
+
+def test_the_nodes_end_when_their_launch_is_killed(graph):
+    def ended(pid):
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+        except OSError:
+            return True
+
+    wheels = graph.record(topics.WHEELS)
+    launcher = launch(graph, "sim.launch.xml", scenario="demo", perception=0, executive=0)
+    graph.until(lambda: wheels and pids(launcher, "sim"), "a command")
+    (guard,), (sim,) = pids(launcher, "guard"), pids(launcher, "sim")
+    launcher.end(signal.SIGKILL)
+    graph.until(lambda: ended(guard) and ended(sim), "the nodes' end")

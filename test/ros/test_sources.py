@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 
 from geometry_msgs.msg import Twist, TwistStamped
 from irobot_create_msgs.msg import Button, InterfaceButtons
@@ -9,8 +10,11 @@ from sensor_msgs.msg import Joy
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
+from heed.geometry import Pose, Velocity
+from heed.perception.percepts import Percepts
 from heed.ros import topics
 from heed.ros.messages.fields import read_values
+from heed.ros.messages.percepts import percepts_message
 from heed.shipped import shipped
 from ros.servers import commanded, logged, repeat, start_executive, twist
 
@@ -136,3 +140,82 @@ def test_a_topic_is_followed_when_it_comes_back_with_another_type(graph, write):
         teleop = graph.start("teleop", program=program)
         commanded(graph, commands, speed)
         teleop.end(signal.SIGINT)
+
+
+def test_no_lock_is_passed_at_a_start_or_lost_in_a_respawn(graph, write):
+    def start(lock):
+        decisions.clear()
+        node = start_executive(graph, scenario, run_id="one")
+        graph.until(lambda: len(decisions) > 5, "some cycles")
+        assert read_values(decisions[0].signals)[f"mux.lock.{lock}"] == 1
+        assert not any(command.twist.linear.x for command in commands)
+        return node
+
+    repeat(graph, Twist, "nav_vel", lambda: twist(0.2))
+    pause = graph.node.create_publisher(Bool, "pause_navigation", topics.LATCHED)
+    halt = graph.node.create_publisher(Bool, "halt", topics.RELIABLE)
+    pause.publish(Bool(data=True))
+    commands, decisions = graph.record(topics.COMMAND), graph.record(topics.DECISION)
+    scenario = write("site.yaml", f'schemas: "{shipped("examples")["twist_mux"]}"')
+    node = start("pause")
+    halt.publish(Bool(data=True))
+    graph.until(lambda: read_values(decisions[-1].signals)["mux.lock.halt"], "the halt")
+    pause.publish(Bool(data=False))
+    saved = scenario.parent.rglob
+    graph.until(lambda: any('halt":1' in f.read_text() for f in saved("tasks-*.json")), "a save")
+    node.end(signal.SIGKILL)
+    graph.idle(0.1)
+    start("halt")
+    halt.publish(Bool(data=False))
+    commanded(graph, commands, 0.2)
+
+
+def test_only_a_velocity_topic_drives_a_robot_that_is_not_localised(graph, write):
+    write(
+        "tasks.yaml",
+        """
+        schemas:
+          teleop: {velocity: key_vel, claims: [forward, turn], priority: 9}
+          creep: {behaviour: heed.behaviours.wait.Wait, claims: [forward, turn]}
+          brief: {steps: [{task: creep, timeout: 0.2}]}
+        """,
+    )
+    speaking = [True]
+    repeat(graph, Twist, "key_vel", lambda: twist(0.1) if speaking else None)
+    commands, decisions = graph.record(topics.COMMAND), graph.record(topics.DECISION)
+    percepts = graph.publisher(topics.PERCEPTS)
+    scenario = write("site.yaml", "schemas: tasks.yaml\ntasks: [teleop, brief]")
+    node = graph.start("executive", scenario=scenario)
+    commanded(graph, commands, 0.1)
+    speaking.clear()
+    commanded(graph, commands, 0.0)
+    graph.until(lambda: "creep" in decisions[-1].winners, "the task had the wheels")
+    graph.idle(0.2)
+    commands.clear()
+    graph.idle(0.5)
+    assert not commands
+    assert "failed" not in node.output, "no timeout runs before the first pose"
+    percepts.publish(percepts_message(Percepts(time.time(), Pose(), Pose(), Velocity())))
+    graph.until(lambda: commands, "a command")
+    assert commands[0].twist.linear.x == 0
+
+
+def test_what_lapsed_or_was_undeclared_before_the_first_cycle_is_dropped(graph, write):
+    teleop = "schemas: {teleop: {velocity: key_vel, claims: [forward, turn]}}\n"
+    write("tasks.yaml", teleop + "signals: {door: {}}")
+    key, signals = graph.node.create_publisher(Twist, "key_vel", 1), graph.publisher(topics.SIGNALS)
+    commands, clock = graph.record(topics.COMMAND), graph.publisher(topics.CLOCK)
+    scenario = write("site.yaml", "schemas: tasks.yaml\ntasks: [teleop]")
+    start_executive(graph, scenario, use_sim_time=True)
+    graph.until(lambda: key.get_subscription_count() and signals.get_subscription_count(), "ears")
+    for _ in range(5):
+        key.publish(twist(0.1))
+        signals.publish(topics.SIGNALS.type(names=["door"], values=[1.0]))
+        graph.idle(0.05)
+    write("tasks.yaml", teleop)
+    assert graph.call(Trigger, "heed/reload").success
+    graph.node.create_timer(
+        0.05, lambda: clock.publish(topics.CLOCK.type(clock=graph.node.get_clock().now().to_msg()))
+    )
+    graph.until(lambda: len(commands) > 8, "some cycles")
+    assert not any(command.twist.linear.x for command in commands)

@@ -16,7 +16,7 @@ from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
 from heed.executive.progress import Progress, progress_of, take_up
-from heed.executive.relays import WHEELS
+from heed.executive.relays import WHEELS, VelocityRelay
 from heed.executive.signals import SignalBoard
 from heed.executive.syntax import parse_call
 from heed.executive.tasks import Mode, Task
@@ -124,6 +124,13 @@ class Executive:
         """Return the node that now works for a task; nothing once the task has ended."""
         step = self._memory.steps.get(task)
         return self._attention.step_of(step.current.child, self._holders).name if step else ""
+
+    def is_relayed(self, resource: str) -> bool:
+        """Return whether a velocity topic held a resource in the last cycle."""
+        return any(
+            isinstance(node.leaf, VelocityRelay) and resource in node.schema.claims
+            for node in self._holders
+        )
 
     def progress(self) -> Progress:
         """Return how far each node has come. The time that a step has taken is not part of it."""

@@ -76,6 +76,13 @@ class Library:
             if (remote := getattr(entry.schema, kind))
         ]
 
+    def declaration_of(self, signal: str) -> Declaration | None:
+        """Return the declaration of a fed signal such as "door(lab)", if it has one."""
+        call = Call(signal) if "(" not in signal else parse_call(signal)
+        declared = self.signals.get(call.name)
+        fits = declared and len(declared.head.arguments) == len(call.arguments)
+        return declared if fits else None
+
     def entry_for(self, call: Call, origin: Origin | None, *, where: str = "") -> Entry:
         """Return the schema that a call names, or refuse its name or its number of arguments."""
         entry = self.entries.get(call.name)

@@ -14,7 +14,7 @@ from heed.executive.decision import Table
 from heed.executive.library import Declaration, check_arity
 from heed.executive.schemas import Signal
 from heed.executive.syntax import argument_for, parse_call
-from heed.executive.terms import Call, text_of
+from heed.executive.terms import TRUE, Call, text_of
 from heed.executive.vocabulary import Vocabulary
 
 
@@ -30,7 +30,7 @@ class _Lifetime:
 
     def hear(self, now: float, value: float) -> None:
         self.latest, self.heard = value, now
-        if value > 0.5:
+        if value > TRUE:
             self.held, self.held_until = value, now + self.signal.hold
 
     def value(self, now: float) -> float:

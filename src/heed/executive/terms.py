@@ -10,6 +10,9 @@ from typing import NamedTuple, TypeAlias
 
 from heed.files.parser import plain_value
 
+TRUE = 0.5
+"""A signal is true above this."""
+
 Bindings: TypeAlias = Mapping[str, str]
 """Each parameter's argument, as written: a word, a number or text in double quotes."""
 
@@ -64,11 +67,11 @@ class Comparison:
 
     left: Operand
     operator: str = ">"
-    right: Operand = 0.5
+    right: Operand = TRUE
 
     def __str__(self) -> str:
         left, right = (o if isinstance(o, Call) else f"{o:g}" for o in (self.left, self.right))
-        bare = (self.operator, self.right) == (">", 0.5)
+        bare = (self.operator, self.right) == (">", TRUE)
         return str(left) if bare else f"{left} {self.operator} {right}"
 
     def bind(self, bindings: Bindings) -> Comparison:

@@ -13,6 +13,8 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from heed.ros.endings import ENDINGS
+
 REFUSED = 2
 POLL = 0.5
 """s between two looks at the files."""
@@ -30,7 +32,7 @@ def main() -> None:
         if ending.code != REFUSED:
             raise
     gc.collect()  # takes the half-built node out of the ROS graph
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in ENDINGS:
         signal.signal(number, lambda *_: sys.exit(REFUSED))
     print(
         f"{name} is not running. It tries again when a YAML file in {folder} is saved.", flush=True

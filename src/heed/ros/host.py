@@ -21,6 +21,7 @@ from rclpy.subscription import Subscription
 
 from heed.errors import InputError
 from heed.files.document import describe
+from heed.ros.endings import ENDINGS
 from heed.ros.messages.fields import NANOSECONDS
 from heed.ros.parameters import Parameters
 from heed.ros.topics import Topic
@@ -62,9 +63,7 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
 
     def state_file(self, name: str) -> Path:
         """Return where this robot keeps a thing across restarts. Its folder may not exist yet."""
-        home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
-        domain = f"domain-{os.environ.get('ROS_DOMAIN_ID') or 0}"
-        return home / "heed" / domain / str(self.get_namespace()).lstrip("/") / name
+        return state_folder() / str(self.get_namespace()).lstrip("/") / name
 
     def now(self) -> float:
         """Return the ROS time in seconds. With `use_sim_time`, it is 0 until /clock is heard."""
@@ -115,11 +114,17 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
         return self.declare_parameter(name, field.default, descriptor).value
 
 
+def state_folder() -> Path:
+    """Return where Heed keeps things for this ROS domain. It may not exist yet."""
+    home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
+    return home / "heed" / f"domain-{os.environ.get('ROS_DOMAIN_ID') or 0}"
+
+
 def run(build: Callable[[], Host[Any]]) -> None:
     """Spin a node until it is asked to end. Bad input is one line on standard error, and exit 2."""
     # rclpy's own handlers shut the context down first, after which no last message can be sent.
     endings: list[int] = []
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for ending in ENDINGS:
         signal.signal(ending, lambda number, _: endings.append(number))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:

@@ -1,9 +1,8 @@
 """What topics have said since the last cycle."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
 
-TRUE = 0.5
-"""A signal is true above this."""
+from heed.executive.terms import TRUE
 
 
 class Inbox:
@@ -36,6 +35,6 @@ class Inbox:
         self._shown.update((name, value > TRUE) for name, value in due.items())
         return due
 
-    def keep_only(self, names: Container[str]) -> None:
-        self._due = {name: value for name, value in self._due.items() if name in names}
-        self._after = {name: value for name, value in self._after.items() if name in names}
+    def keep_only(self, wanted: Callable[[str], bool]) -> None:
+        self._due = {name: value for name, value in self._due.items() if wanted(name)}
+        self._after = {name: value for name, value in self._after.items() if wanted(name)}

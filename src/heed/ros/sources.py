@@ -1,8 +1,9 @@
 """Feeds the executive the topics that its task files name: signals, and velocities that contend."""
 
 import math
+import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,8 +21,12 @@ from heed.ros.names import resolved
 
 LOOK_AROUND = 0.2
 """s between looks at the graph for new publishers."""
-LAST_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-"""Hears the state that a publisher has kept, without its history."""
+DISCOVERY = 3.0
+"""s from the start that the publisher of a signal is given to be found."""
+REDISCOVERY = 8.0
+"""s likewise, for a signal that the last executive had heard."""
+DELIVERY = 1.0
+"""s that a publisher, once it is found, is given to hand over what it has latched."""
 
 
 @dataclass
@@ -41,6 +46,8 @@ class _Feed:
     message: Any = None
     """The type's class, if it can be used."""
     heard: bool = False
+    found: float | None = None
+    """When it was last subscribed to, by the steady clock."""
 
 
 class Sources:
@@ -52,6 +59,8 @@ class Sources:
         self._on_news = on_news
         self._feeds: dict[str, _Feed] = {}
         self._inbox = Inbox()
+        self._arrived: dict[str, float] = {}
+        self._began = time.monotonic()
         node.every(LOOK_AROUND, self._look_around)
 
     def bind(self, library: Library) -> None:
@@ -63,13 +72,38 @@ class Sources:
                 feeds[topic], old.origins = old, new.origins
             else:
                 self._unsubscribe(old)
-        self._feeds = feeds
-        self._inbox.keep_only(library.signals)
+        self._feeds, self._library = feeds, library
         self._look_around()
 
+    def put(self, signals: Mapping[str, float]) -> bool:
+        """Take in signals that have just come. Return whether any is news."""
+        self._arrived |= dict.fromkeys(signals, self._node.now())
+        return sum(self._inbox.put(name, value) for name, value in signals.items()) > 0
+
     def collect(self) -> dict[str, float]:
-        """Return the signals that have been heard since the last call."""
+        """Return the signals heard since the last call, less those that have lapsed meanwhile."""
+        now = self._node.now()
+
+        def wanted(name: str) -> bool:
+            declared = self._library.declaration_of(name)
+            age = abs(now - self._arrived[name])
+            return declared is not None and age <= (declared.signal.timeout or math.inf)
+
+        self._inbox.keep_only(wanted)
         return self._inbox.take()
+
+    def settled(self, heard_before: Collection[str]) -> bool:
+        """Return whether each signal's topic has had its chance to say what it has latched."""
+        now = time.monotonic()
+
+        def deadline(feed: _Feed) -> float:
+            if feed.found is not None:
+                return min(max(feed.found + DELIVERY, self._began + DISCOVERY), latest)
+            known = any(signal in heard_before for signal in feed.fields)
+            return latest if known else self._began + DISCOVERY
+
+        latest = self._began + REDISCOVERY
+        return all(f.heard or now > deadline(f) for f in self._feeds.values() if f.fields)
 
     def silent(self) -> list[str]:
         """Return the topics of signals that have never been read. A velocity may be silent."""
@@ -114,11 +148,12 @@ class Sources:
             self._node.get_logger().info(f"listening to {feed.name} as {name}")
 
     def _subscribe(self, feed: _Feed, *, latched: bool) -> None:
-        qos = LAST_LATCHED if latched else topics.QUEUED if feed.fields else topics.NEWEST
+        qos = topics.LAST_LATCHED if latched else topics.QUEUED if feed.fields else topics.NEWEST
         try:
             feed.subscriptions[latched] = self._node.create_subscription(
                 feed.message, feed.name, lambda message: self._hear(feed, message), qos
             )
+            feed.found = time.monotonic()
         except RCLError:
             # DDS allows a process one type for a topic, and frees the old one a moment late.
             waiting = f"{feed.name} is still known by another type than {feed.type}"
@@ -131,18 +166,17 @@ class Sources:
     def _hear(self, feed: _Feed, message: Any) -> None:
         if not feed.subscriptions:  # it was on its way when the feed was dropped
             return
-        feed.heard, news = True, False
-        for signal, read in feed.readers.items():
-            news |= self._inbox.put(signal, read(message))
+        feed.heard = True
+        news = self.put({signal: read(message) for signal, read in feed.readers.items()})
         if feed.velocities and isinstance(message, Twist | TwistStamped):
             twist = getattr(message, "twist", message)
             forward, turn = twist.linear.x, twist.angular.z
             if not math.isfinite(forward + turn):
                 forward = turn = 0.0
             for topic in feed.velocities:
-                self._inbox.replace(
-                    {f"{topic}.forward": forward, f"{topic}.turn": turn, f"{topic}.live": 1.0}
-                )
+                values = {f"{topic}.forward": forward, f"{topic}.turn": turn, f"{topic}.live": 1.0}
+                self._arrived |= dict.fromkeys(values, self._node.now())
+                self._inbox.replace(values)
             news = True
         if news:
             self._on_news()

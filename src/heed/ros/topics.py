@@ -20,6 +20,8 @@ QUEUED = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """Also reaches a node that joins late."""
+LAST_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""Hears the state that a publisher has kept, without its history."""
 
 
 class Topic(NamedTuple):
@@ -71,5 +73,7 @@ CONFIRM = "heed/confirm"
 # For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
 MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))
 PATH = Topic("heed/path", Path, QoSProfile(depth=1))
+_LAST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+MAP = Topic("map", OccupancyGrid, _LAST, _LAST)
 GRID = Topic("heed/grid", OccupancyGrid, QoSProfile(depth=1))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray)

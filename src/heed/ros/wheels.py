@@ -1,12 +1,16 @@
 """The publisher of cmd_vel, in whichever of its two types the base listens for."""
 
+import os
+from contextlib import suppress
 from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
+from rclpy.publisher import Publisher
 
 from heed.geometry import Velocity
 from heed.ros import topics
+from heed.ros.connections import ONLOOKERS
 from heed.ros.host import Host
 from heed.ros.parameters import USUALLY_STAMPED, Switch
 
@@ -17,8 +21,6 @@ except ImportError:  # Humble
 
 TYPES = {True: "geometry_msgs/msg/TwistStamped", False: "geometry_msgs/msg/Twist"}
 """By the value of the parameter `stamped`."""
-ONLOOKERS = ("_ros2cli", "rosbag2_recorder")
-"""How the names of nodes begin that subscribe with whatever type they find, and are no base."""
 LOOK = 0.25
 """s between looks at the subscribers."""
 FAREWELL = Duration(seconds=0.5)
@@ -26,22 +28,33 @@ FAREWELL = Duration(seconds=0.5)
 
 
 class Wheels:
+    _publisher: Publisher
+    _zeroed: int
+    """How many subscribers there were when the last message was sent."""
+
     def __init__(self, node: Host[Any], stamped: Switch) -> None:
         self._node = node
         self._follows = stamped == "auto"
         self._message = TwistStamped()
         self._deaf: set[str] = set()
         self.sent = Velocity()
-        self.ready = False
-        """Whether the base has been sent a zero. What is published before discovery is lost."""
-        self._open(USUALLY_STAMPED if stamped == "auto" else stamped)
+        self._unusual = node.state_file("cmd_vel_unusual")
+        """Exists while the base was last found to take the type that is not the usual one."""
+        found = os.path.exists(self._unusual) != USUALLY_STAMPED  # noqa: PTH110 (never raises)
+        self._open(found if stamped == "auto" else stamped)
         node.every(LOOK, self._look)
 
+    @property
+    def ready(self) -> bool:
+        """Whether anyone has been sent a zero. What is published before discovery is lost."""
+        return self._zeroed > 0
+
     def send(self, command: Velocity) -> None:
-        """Publish a command; in its place a zero, unless `ready`."""
-        if not self.ready:
-            self.ready = self._publisher.get_subscription_count() > 0
+        """Publish a command; in its place a zero, if there is a subscriber that has had none."""
+        listeners: int = self._publisher.get_subscription_count()
+        if not 0 < listeners <= self._zeroed:
             command = Velocity()
+        self._zeroed = listeners
         message, self.sent = self._message, command
         message.header.stamp = self._node.get_clock().now().to_msg()
         twist: Twist = message.twist
@@ -53,13 +66,23 @@ class Wheels:
         self._publisher.wait_for_all_acked(FAREWELL)
 
     def _open(self, stamped: bool) -> None:
-        self._stamped, self.ready = stamped, False
+        self._stamped = stamped
+        self._zeroed = 0
         topic = topics.WHEELS if stamped else topics.UNSTAMPED_WHEELS
         # The executor would keep event handlers, and with them the publisher, past its end.
         none = PublisherEventCallbacks(use_default_callbacks=False)
         self._publisher = self._node.create_publisher(
             topic.type, topic.name, topic.offered, event_callbacks=none
         )
+
+    def _remember(self) -> None:
+        """Spare the next guard the search, during which the base would keep its last command."""
+        with suppress(OSError):
+            if self._stamped == USUALLY_STAMPED:
+                self._unusual.unlink()
+            else:
+                self._unusual.parent.mkdir(parents=True, exist_ok=True)
+                self._unusual.touch()
 
     def _look(self) -> None:
         """Change the type if nobody takes this one; or else name whoever takes the other."""
@@ -78,6 +101,7 @@ class Wheels:
             self._node.destroy_publisher(self._publisher)
             del self._publisher  # while it lives, DDS allows this process no other type
             self._open(not self._stamped)
+            self._remember()
             log.info(f"{topic} is now {other}, which its subscribers take")
             return
         for name in deaf - self._deaf:

@@ -70,7 +70,7 @@ class Desk:
         site = self._node.load_site()
         library = library_of(site)
         self._effects.check(library)
-        self._obey()  # uses up the signals that wait, which the new files may not declare
+        self._obey()  # uses up the signals that wait, under the files that they were meant for
         self._sources.bind(library)
         try:
             self._pilot.reload(site)

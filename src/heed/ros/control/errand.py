@@ -12,6 +12,7 @@ from rclpy.action import ActionClient
 from heed.errors import InputError
 from heed.ros.control import names
 from heed.ros.control.client import REPEAT, Client
+from heed.ros.endings import ENDINGS
 
 RESPAWN = 20.0
 """s, beyond the client's timeout, that a dead executive is given to come back."""
@@ -37,7 +38,7 @@ class Errand:
 
     def run(self, weight: float, mode: str, *, detach: bool) -> Ending:
         """Start the task and wait for its end or, to detach, its start. A signal cancels it."""
-        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for ending in ENDINGS:
             if (ending, signal.getsignal(ending)) != (signal.SIGHUP, signal.SIG_IGN):  # nohup
                 signal.signal(ending, self._interrupt)
         self._expect(self._action.server_is_ready)

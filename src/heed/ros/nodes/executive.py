@@ -29,9 +29,9 @@ LATE = 3.0
 class ExecutiveNode(Host[ExecutiveParameters]):
     """Runs a cycle at once on a sweep, a view, a hazard or an order; on a pose, at its own rate.
 
-    No cycle runs before the first percepts, unless an action can drive the base itself. Only a
-    cycle with fresh percepts sends a command, so the guard stops a robot that has none. Ages are
-    by this node's clock, never by a stamp.
+    Cycles begin once the signals' topics have had the time to say what they have latched. Without
+    fresh percepts only a velocity topic's command is sent, so the guard stops any other motion.
+    Ages are by this node's clock, never by a stamp.
     """
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._pilot = Pilot(self.site, self.settings, self._worker, stand_ins=False)
         self._period = 1 / self.settings.executive.rate
         self._stepped = self._perceived = -math.inf
-        self._signals: dict[str, float] = {}
+        self._begun = self._relaying = False
         self._command = TwistStamped()
         self._commands = self.advertise(topics.COMMAND)
         self._decisions = self.advertise(topics.DECISION)
@@ -49,6 +49,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._sources = Sources(self, self._step_again)
         self._sources.bind(self._pilot.executive.library)
         self._desk = Desk(self, self._pilot, self._sources, self._effects, self._obey)
+        self._heard_before = self._pilot.state().signals
         self.listen(topics.PERCEPTS, self._on_percepts)
         self.listen(topics.SIGNALS, self._on_signals)
         self.every(self._period, self._watch)
@@ -62,7 +63,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
     def _on_percepts(self, message: msg.Percepts) -> None:
         now = self.now()
         news = message.sweep or message.view or message.hazards
-        if now and (news or self._age(self._perceived, now) >= EARLY):
+        if self._may_step(now) and (news or self._age(self._perceived, now) >= EARLY):
             self._perceived, self._command.header.stamp = now, message.stamp
             self._desk.status.note(message)
             self._step(now, read_percepts(message))
@@ -76,7 +77,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
             ignored = f"ignored a message on {topics.SIGNALS.name}: {error}"
             self.get_logger().warning(ignored, throttle_duration_sec=10)
         else:
-            self._signals |= signals
+            self._sources.put(signals)
 
     def _watch(self) -> None:
         if self._age(self._stepped, self.now()) >= LATE:
@@ -89,21 +90,32 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._step_again()
 
     def _step_again(self) -> None:
-        # A robot that starts on its dock has no scan, and so no pose, until it has undocked.
-        now, library = self.now(), self._pilot.executive.library
-        if math.isfinite(self._perceived) or (now and library.has_self_driving):
+        if self._may_step(now := self.now()):
             self._step(now, None)
+
+    def _may_step(self, now: float) -> bool:
+        self._begun = self._begun or self._sources.settled(self._heard_before)
+        return self._begun and now != 0
 
     def _age(self, time: float, now: float) -> float:
         """Return the periods since a time; a rewound clock counts as time passed."""
         return abs(now - time) / self._period
 
     def _step(self, now: float, percepts: Percepts | None) -> None:
-        signals, self._signals, self._stepped = self._signals | self._sources.collect(), {}, now
-        outcomes, stopped = self._effects.collect(), self._desk.status.stopped
-        decision = self._pilot.step(now, percepts, signals, outcomes, overruled=stopped)
+        signals, outcomes, self._stepped = self._sources.collect(), self._effects.collect(), now
+        # Tasks lose no time while the robot waits to be localised. But one that starts on its dock
+        # has no scan, and so no pose, until an action has undocked it.
+        unplaced = (
+            self._perceived == -math.inf and not self._pilot.executive.library.has_self_driving
+        )
+        overruled = self._desk.status.stopped or unplaced
+        decision = self._pilot.step(now, percepts, signals, outcomes, overruled=overruled)
+        relayed = self._pilot.relayed(decision)
         if self._age(self._perceived, now) < LATE:
             self._send(decision.values["forward"], decision.values["turn"])
+        elif relayed is not None or self._relaying:
+            self._send(*relayed or (0.0, 0.0))
+        self._relaying = relayed is not None
         self._effects.send(decision.requests, decision.cancels)
         self._decisions.publish(decision_message(decision))
         self._desk.note(decision)

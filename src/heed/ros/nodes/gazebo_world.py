@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
 from heed.errors import InputError
+from heed.ros.host import state_folder
 from heed.sim.gazebo.world import write_world
 from heed.site import Site
 
@@ -15,12 +15,12 @@ UNSUPPORTED = ("walkers", "faults", "events")
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenario", help="a scenario file, or a shipped scenario's name")
-    parser.add_argument("--folder", type=Path, help="a new temporary one by default")
+    parser.add_argument("--folder", type=Path, help="$ROS_HOME/heed/domain-ID/gazebo by default")
     parser.add_argument("--robot", help="a shipped profile or a file; replaces the scenario's")
     arguments = parser.parse_args()
     try:
         site = Site.load(arguments.scenario, robot=arguments.robot)
-        folder = arguments.folder or Path(tempfile.mkdtemp(prefix="heed-gazebo-"))
+        folder = arguments.folder or state_folder() / "gazebo"
         write_world(site, folder)
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)

@@ -22,6 +22,11 @@ from heed.ros.messages.sensors import read_odometry, read_scan, read_twist
 from heed.ros.parameters import WheelParameters
 from heed.ros.wheels import Wheels
 
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
+
 SILENCE = 0.06
 """s without a scan or a command after which the watchdog steps the guard: over a 20 Hz cycle."""
 WATCH = 0.05
@@ -48,9 +53,11 @@ class GuardNode(Host[WheelParameters]):
         self.listen(topics.ODOM, self._on_odometry)
         self.listen(topics.COMMAND, self._on_command)
         self.listen(topics.HANDS_OFF, lambda _: self._step(hands_off=True))
-        # One subscription never loses a stop, and the other matches any publisher.
-        for quality in (topics.RELIABLE, topics.QUEUED):
-            self.listen(topics.EMERGENCY_STOP._replace(requested=quality), self._on_stop)
+        # The first never loses a stop, the second matches any publisher, and the third hears a
+        # stop that was latched before this node began. That some do not match is no news.
+        stop, quiet = topics.EMERGENCY_STOP, SubscriptionEventCallbacks(use_default_callbacks=False)
+        for qos in (topics.RELIABLE, topics.QUEUED, topics.LAST_LATCHED):
+            self.create_subscription(Bool, stop.name, self._on_stop, qos, event_callbacks=quiet)
         self.create_service(SetBool, topics.EMERGENCY_STOP.name, self._serve_stop)
         self.every(WATCH, self._watch)
         if self._latch.engaged:

@@ -16,6 +16,7 @@ from heed.perception.perception import Perception
 from heed.readings import Readings
 from heed.ros import topics
 from heed.ros.camera import Camera
+from heed.ros.control.names import RELOAD_PERCEPTION
 from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
 from heed.ros.messages.fields import read_values
@@ -50,7 +51,7 @@ class PerceptionNode(Host[PerceptionParameters]):
         self.listen(topics.SCAN, self._on_scan)
         self.listen(topics.BATTERY, self._on_battery)
         self._hazards = Hazards(self, self.site.robot.hazards, self._on_hazards)
-        self.create_service(Trigger, "heed/reload_perception", self._reload)
+        self.create_service(RELOAD_PERCEPTION.type, RELOAD_PERCEPTION.name, self._reload)
         if camera := self.site.robot.camera:
             self.listen(topics.DECISION, self._on_decision, raw=True)
             self._camera = Camera(self, camera.topic, self.options.compressed, self._on_image)

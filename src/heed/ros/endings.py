@@ -1,0 +1,5 @@
+"""The signals that ask a process to end in order."""
+
+import signal
+
+ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
