@@ -12,7 +12,7 @@
   <arg name="scenario" default="cottage" unless="$(var stock)"
        description="A scenario file, or a shipped one's name. Without tasks, the robot stands still"/>
   <arg name="robot" default="$(env TURTLEBOT3_MODEL '')" if="$(var stock)"
-       description="burger, waffle, waffle_pi, turtlebot4 or a profile's file; replaces the scenario's"/>
+       description="burger, waffle, waffle_pi, turtlebot4, turtlebot4_lite or a profile's file; replaces the scenario's"/>
   <arg name="gui" default="true" description="Open Gazebo's window"/>
   <arg name="localise" default="true"
        description="Place the robot on the map by Gazebo's true pose; false leaves that to AMCL"/>

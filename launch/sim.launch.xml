@@ -3,7 +3,7 @@
        ros2 launch heed_ros sim.launch.xml scenario:=demo rviz:=true
      It also takes every argument of nodes.launch.xml. -->
 <launch>
-  <arg name="scenario" default="blank"
+  <arg name="scenario" default="cottage"
        description="A scenario file, or a shipped one's name. Without tasks, the robot stands still"/>
   <arg name="use_sim_time" default="true" description="Follow /clock, which the simulator owns"/>
   <arg name="speed" default="1.0" description="Simulated seconds a second, from 0.2 to 100"/>

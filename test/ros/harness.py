@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ from heed.ros.host import Executor
 
 DOMAINS = range(215, 233)
 """Valid on Linux, and far from the low ids that robots come with."""
+_TURNS = cycle(DOMAINS)
+"""A killed node lingers in its domain for 20 s, so each graph takes the next."""
 PATIENCE = 30.0
 """s to wait for what takes a moment on an idle machine."""
 
@@ -159,7 +162,7 @@ def private_graph(folder, monkeypatch, discovery="LOCALHOST"):
 
 
 def _claim_domain(cleanup):
-    for domain in DOMAINS:
+    for domain in islice(_TURNS, len(DOMAINS)):
         path = Path(tempfile.gettempdir(), f"heed-test-{os.getuid()}-domain-{domain}")
         with suppress(BlockingIOError):
             fcntl.flock(cleanup.enter_context(path.open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
