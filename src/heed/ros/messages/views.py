@@ -84,7 +84,7 @@ def grid_message(world: World, frame: str) -> OccupancyGrid:
     cells = np.full(grid.free.shape, UNKNOWN, np.int8)
     cells[grid.free], cells[grid.keepout], cells[grid.occupied] = FREE, KEPT_OUT, OCCUPIED
     message = OccupancyGrid(header=Header(stamp=stamp_message(world.now), frame_id=frame))
-    message.info.height, message.info.width = len(cells), len(cells[0])
+    message.info.height, message.info.width = map(int, cells.shape)
     message.info.resolution, message.info.origin = grid.resolution, _pose(*grid.origin)
     message.data = array("b", cells.tobytes())
     return message
