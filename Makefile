@@ -26,6 +26,7 @@ lint: .venv/.tests
 
 bench: .venv/.tests
 	$(BIN)/python -m bench
+	$(MAKE) bench-ros bench-gazebo
 
 .venv/.runs: pyproject.toml constraints.txt
 	@echo "Installing Heed into .venv/"

@@ -5,12 +5,15 @@ ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in \
 	$(wildcard msg/* srv/* action/* launch/* config/rviz/* config/gazebo/*) \
 	$(shell find test/ros/interfaces -type f)
 
-.PHONY: ros test-ros
+.PHONY: ros test-ros bench-ros
 
 ros: .ros/setup.bash
 
 test-ros: ros
 	bash -c 'source .ros/setup.bash && python -m pytest test/ros'
+
+bench-ros: ros
+	bash -c 'source .ros/setup.bash && python -m bench.latency'
 
 $(ROS_BASE): pyproject.toml constraints.txt tools/ros/wheels.txt tools/ros/install.sh
 	test -e $@ || rm -rf .ros
