@@ -3,7 +3,7 @@
      It keeps to what Humble's launch can read. -->
 <launch>
   <arg name="robot" default=""
-       description="burger, waffle, waffle_pi, turtlebot4 or a profile's file; replaces the scenario's"/>
+       description="burger, waffle, waffle_pi, turtlebot4, turtlebot4_lite or a profile's file; replaces the scenario's"/>
   <arg name="scenario" default=""
        description="A scenario file, or a shipped one's name. Without tasks, the robot stands still"/>
   <arg name="namespace" default="" description="The robot's namespace"/>
@@ -22,6 +22,11 @@
   <arg name="restore" default="auto"
        description="How the last executive's tasks return: auto, paused, running or never"/>
   <arg name="confirm_button" default="0" description="The joypad button that confirms a pick or a drop"/>
+  <arg name="weights" default=""
+       description="The file of taught weights, which lessons are saved in; if empty, one in ROS_HOME"/>
+  <arg name="pad" default="standard"
+       description="standard, xbox, xbox_bluetooth, playstation, f710_d or a pad profile's file"/>
+  <arg name="joypad" default="false" description="Run the joypad node, but no driver, on this machine"/>
   <arg name="perception" default="true" description="Run perception on this machine"/>
   <arg name="executive" default="true" description="Run the executive on this machine"/>
   <arg name="guard" default="true" description="Run the guard on this machine"/>
@@ -37,6 +42,8 @@
     <set_env name="HEED_SCENARIO" value="$(var scenario)"/>
     <set_env name="HEED_ROBOT" value="$(var robot)"/>
     <set_env name="HEED_SIMULATED" value="$(var use_sim_time)"/>
+    <set_env name="HEED_WEIGHTS" value="$(var weights)"/>
+    <set_env name="HEED_PAD" value="$(var pad)"/>
     <let name="programs" value="$(find-pkg-prefix heed_ros)/lib/heed_ros"/>
     <let name="profile" value="$(command '&quot;$(var programs)/preflight&quot;' warn)"/>
     <!-- What only a node can find wrong is said once: `hold` then waits for the file to change. -->
@@ -75,9 +82,18 @@
       <param name="scenario" value="$(var scenario)" type="str"/>
       <param name="map_frame" value="$(var map_frame)" type="str"/>
       <param name="restore" value="$(var restore)" type="str"/>
+      <param name="weights" value="$(var weights)" type="str"/>
       <param name="run_id" value="$(var run_id)" type="str"/>
       <param name="confirm_button" value="$(var confirm_button)" type="int"/>
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    </node>
+
+    <node pkg="heed_ros" exec="joypad" exec_name="joypad" if="$(var joypad)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="pad" value="$(var pad)" type="str"/>
+      <param name="weights" value="$(var weights)" type="str"/>
+      <param name="confirm_button" value="$(var confirm_button)" type="int"/>
     </node>
 
     <node pkg="heed_ros" exec="monitor" exec_name="monitor" if="$(var monitor)" output="screen"
@@ -96,7 +112,7 @@
     <group if="$(var record)">
       <let name="prefix" value="$(eval &quot;('/' + '$(var namespace)'.strip('/')).rstrip('/')&quot;)"/>
       <let name="sensors" value="scan|odom|battery_state|tf|tf_static|(camera|oakd)/(.*/)?(camera_info|compressed)"/>
-      <let name="own" value="cmd_vel|heed/(percepts|signals|decision|cmd_vel|guard_state|outcomes)"/>
+      <let name="own" value="cmd_vel|joy|heed/(percepts|signals|decision|keyframe|weights|override|cmd_vel|guard_state|outcomes)"/>
       <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
       <executable name="recorder" output="screen" launch-prefix="$(var tied)"
                   cmd="ros2 bag record --storage mcap --output heed-$(var run_id) --regex $(var topics)"/>

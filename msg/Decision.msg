@@ -12,3 +12,6 @@ Proposal[] proposals
 Edge[] edges
 Requests effects
 Task[] ended        # the tasks that ended in this cycle
+uint64 keyframe     # the id of the Keyframe that holds working memory's outline
+uint64 weights      # the number of the snapshot of taught weights
+bool overruled      # whether the wheels obeyed something else, such as a joypad

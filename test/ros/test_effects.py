@@ -42,7 +42,7 @@ def test_a_person_lends_a_hand_until_a_server_does(graph, write):
     held = asked("grab(red)", "Please put red on me")
     assert "nobody confirmed within 3 s" in tasks.ending(held), "a held button confirms nothing"
     pad.buttons[1] = 0
-    heard = graph.record(topics.PAD_BUTTONS)
+    heard = graph.record(topics.JOY)
     graph.until(lambda: len(heard) > 3, "the button was seen up")
     task = asked("grab(red)", "Please put red on me")
     pad.buttons[1] = 1

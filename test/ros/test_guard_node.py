@@ -26,7 +26,7 @@ class Base:
 
     def __init__(self, graph, wheels=topics.WHEELS):
         self.room = 2.0
-        self.paused = False
+        self.paused, self.cruising = False, True
         self._graph = graph
         self._time = 100.0
         self._sent = graph.record(wheels)
@@ -58,7 +58,8 @@ class Base:
         self._clock.publish(Clock(clock=stamp_message(self._time)))
         self._odometry.publish(odometry_message(Odometry(self._time, Pose(), Velocity())))
         self._scans.publish(scan_message(scan))
-        self._commands.publish(command)
+        if self.cruising:
+            self._commands.publish(command)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

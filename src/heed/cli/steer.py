@@ -48,6 +48,20 @@ def estop(
     order("EMERGENCY_STOP", namespace, timeout, refusal_code=1, data=not release)
 
 
+def hand_back(namespace: Namespace = "", timeout: Timeout = TIMEOUT) -> None:
+    """Let the robot go on after its joypad was lost while held."""
+    order("HAND_BACK", namespace, timeout)
+
+
+def prefer(
+    node: Annotated[str, typer.Argument(help="A node or a schema, such as 'goto(dock)'.")],
+    namespace: Namespace = "",
+    timeout: Timeout = 3 * TIMEOUT,  # the tutor may still be importing torch
+) -> None:
+    """Teach which node should have the wheels now."""
+    order("PREFER", namespace, timeout, node=node)
+
+
 def confirm(namespace: Namespace = "", timeout: Timeout = TIMEOUT) -> None:
     """Say that you have loaded or unloaded the robot as it asked."""
     order("CONFIRM", namespace, timeout, refusal_code=1)

@@ -22,6 +22,7 @@ CRAWL = 0.01
 STILL = Velocity()
 HANDS_OFF = "hands off"
 """The reason while something else, such as a dock action, drives the base."""
+NO_COMMAND = "no command"
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,20 @@ class Guard:
         *,
         stop: bool = False,
         hands_off: bool = False,
+        overridden: bool = False,
     ) -> GuardState:
         """Return what the wheels may do. `command` is None if none has come since the last step.
 
         `hands_off` asks to leave the base to another driver, and goes stale as a command does.
+        `overridden` says that the command is a person's, which ends that at once.
         """
         if now < self._now:
             self._start(now)
         seconds, self._now = min(now - self._now, LONGEST_STEP), now
         self._hear(readings, command)
-        if hands_off:
+        if overridden:
+            self._hands_off_at = -math.inf
+        elif hands_off:
             self._hands_off_at = now
         reason = "emergency stop" if stop else self._fault()
         state = GuardState(STILL, reason) if reason else self._drive(seconds)
@@ -113,7 +118,7 @@ class Guard:
         if self._scan_at < stale:
             return "no scan"
         if self._command_at < stale:
-            return "no command"
+            return NO_COMMAND
         if not (math.isfinite(self._wanted.forward) and math.isfinite(self._wanted.turn)):
             return "invalid command"
         return ""

@@ -21,6 +21,7 @@ from rclpy.subscription import Subscription
 
 from heed.errors import InputError
 from heed.files.document import describe
+from heed.robot import Robot, load_robot
 from heed.ros.endings import ENDINGS
 from heed.ros.messages.fields import NANOSECONDS
 from heed.ros.parameters import Parameters
@@ -60,6 +61,10 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
         """Read the scenario as it is on disk now."""
         # An empty file is a scenario with no map and no task.
         return Site.load(self.options.scenario or os.devnull, robot=self.options.robot)
+
+    def load_robot(self) -> Robot:
+        """A node that is told its robot starts whatever has become of the scenario's files."""
+        return load_robot(self.options.robot) if self.options.robot else self.site.robot
 
     def state_file(self, name: str) -> Path:
         """Return where this robot keeps a thing across restarts. Its folder may not exist yet."""

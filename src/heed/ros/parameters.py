@@ -31,16 +31,26 @@ class PerceptionParameters(Parameters):
     )
 
 
-class EffectParameters(Parameters):
+class TeachingParameters(Parameters):
+    """What the executive and the joypad node have to agree on."""
+
+    weights: str = Field("", description="the file of taught weights; if empty, one in ROS_HOME")
+    confirm_button: int = Field(
+        0, ge=0, description="the button on joy that confirms a pick or a drop; 0 is usually south"
+    )
+
+
+class JoypadParameters(TeachingParameters):
+    pad: str = Field("standard", description="a shipped profile of a pad, or a file")
+
+
+class EffectParameters(TeachingParameters):
     map_frame: str = Field("map", description="the tf frame in which the scenario is written")
     server_timeout: float = Field(
         10.0, gt=0, description="s for an action's or a service's server to appear, or to answer"
     )
     effect_timeout: float = Field(
         120.0, gt=0, description="s for a person, or the server of effects, to pick or drop"
-    )
-    confirm_button: int = Field(
-        0, ge=0, description="the button on joy that confirms a pick or a drop; 0 is usually south"
     )
 
 

@@ -26,7 +26,7 @@ class Person:
         self._finish = finish
         self._pressed = True  # until it is seen up, so that a held or stuck button confirms nothing
         self._speech = node.advertise(topics.SPEECH)
-        node.listen(topics.PAD_BUTTONS, self._on_pad)
+        node.listen(topics.JOY, self._on_pad)
         node.create_service(Trigger, topics.CONFIRM, self._on_confirm)
 
     def tell(self, text: str) -> None:

@@ -7,10 +7,13 @@ file's name needs no quoting.
 
 import os
 import sys
+from pathlib import Path
 
 from heed.errors import InputError
 from heed.robot import load_robot
 from heed.shipped import shipped
+from heed.teaching.pad_profile import load_pad
+from heed.teaching.weights_file import read_weights
 
 
 def profile(scenario: str, robot: str, *, simulated: bool) -> str:
@@ -31,11 +34,20 @@ def profile(scenario: str, robot: str, *, simulated: bool) -> str:
     return name.lower() if name.lower() in shipped("robots") else str(site.document.beside(name))
 
 
+def check_teaching(weights: str, pad: str) -> None:
+    """Refuse a damaged weights file and a bad pad profile. Either may be empty."""
+    if weights and (path := Path(weights).expanduser()).exists():
+        read_weights(path)
+    if pad:
+        load_pad(pad)
+
+
 def main() -> None:
     given = os.environ.get
     simulated = given("HEED_SIMULATED", "").lower() in ("true", "1")
     try:
         name = profile(given("HEED_SCENARIO", ""), given("HEED_ROBOT", ""), simulated=simulated)
+        check_teaching(given("HEED_WEIGHTS", ""), given("HEED_PAD", ""))
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -67,8 +67,13 @@ TRUTH = Topic("heed/sim/truth", msg.Truth)
 
 # Between the executive and a person who lends a hand.
 SPEECH = Topic("heed/speech", String)
-PAD_BUTTONS = Topic("joy", Joy, RELIABLE, QUEUED)
+JOY = Topic("joy", Joy, RELIABLE, QUEUED)
 CONFIRM = "heed/confirm"
+
+# Driving and teaching with a joypad.
+OVERRIDE = Topic("heed/override", msg.Override, LAST_LATCHED, LAST_LATCHED)
+KEYFRAME = Topic("heed/keyframe", msg.Keyframe, LAST_LATCHED, LAST_LATCHED)
+WEIGHTS = Topic("heed/weights", msg.Weights, LAST_LATCHED, LAST_LATCHED)
 
 # For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
 MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))

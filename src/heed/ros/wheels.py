@@ -13,11 +13,7 @@ from heed.ros import topics
 from heed.ros.connections import ONLOOKERS
 from heed.ros.host import Host
 from heed.ros.parameters import USUALLY_STAMPED, Switch
-
-try:
-    from rclpy.event_handler import PublisherEventCallbacks
-except ImportError:  # Humble
-    from rclpy.qos_event import PublisherEventCallbacks
+from heed.ros.qos_events import PublisherEventCallbacks
 
 TYPES = {True: "geometry_msgs/msg/TwistStamped", False: "geometry_msgs/msg/Twist"}
 """By the value of the parameter `stamped`."""

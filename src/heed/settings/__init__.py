@@ -12,6 +12,7 @@ from heed.files.model import Model
 from heed.settings.executive import ExecutiveSettings
 from heed.settings.guard import GuardSettings
 from heed.settings.navigation import NavigationSettings
+from heed.settings.pad import PadSettings
 from heed.settings.perception import PerceptionSettings
 from heed.settings.search import SearchSettings
 from heed.settings.sim import SimSettings
@@ -25,6 +26,7 @@ class Settings(Model):
     navigation: NavigationSettings = Field(default_factory=NavigationSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
     teaching: TeachingSettings = Field(default_factory=TeachingSettings)
+    pad: PadSettings = Field(default_factory=PadSettings)
     sim: SimSettings = Field(default_factory=SimSettings)
 
     @classmethod

@@ -37,9 +37,9 @@ class Status:
         node.create_service(names.STATUS.type, names.STATUS.name, self._describe)
 
     @property
-    def stopped(self) -> bool:
-        """Whether the emergency stop was engaged when the guard was last heard."""
-        return bool(self._guard.stopped)
+    def overruled_by(self) -> str:
+        """What kept the wheels from the executive when the guard was last heard, if anything."""
+        return "emergency stop" if self._guard.stopped else "joypad" * bool(self._guard.overridden)
 
     def note(self, percepts: msg.Percepts) -> None:
         self._percepts, self._perceived = percepts, time.monotonic()
@@ -50,8 +50,8 @@ class Status:
             return "paused"
         if task.queued:
             return "queued"
-        if self.stopped:
-            return "emergency stop"
+        if self.overruled_by:
+            return self.overruled_by
         if not _fresh(self._perceived):
             return "waiting for percepts"
         return self._pilot.executive.step_of(task)
@@ -66,7 +66,8 @@ class Status:
         reply.resources, reply.winners = list(self.winners), list(self.winners.values())
         reply.holding = list(self._pilot.world.objects.held)
         paused = ["everything is paused; `heed resume` goes on"] * self._pilot.executive.paused
-        reply.troubles = [*paused, *self._troubles()]
+        held = ["the joypad has the wheels; if nobody holds it, `heed hand-back` goes on"]
+        reply.troubles = [*paused, *held * self._guard.overridden, *self._troubles()]
         reply.guard = [self._guard] if _fresh(self._guarded) else []
         reply.battery = math.nan
         if _fresh(self._perceived):

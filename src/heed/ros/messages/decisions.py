@@ -28,6 +28,7 @@ def decision_message(decision: Decision) -> msg.Decision:
             for parent, child, weight, is_open in decision.edges
         ],
         effects=requests_message(decision.requests, decision.cancels),
+        weights=decision.weights,
         ended=[
             msg.Task(id=task.id, name=task.name, status=task.status, reason=task.reason)
             for task in decision.ended

@@ -9,6 +9,7 @@ from heed.errors import InputError
 from heed.perception.percepts import Percepts
 from heed.pilot import Pilot
 from heed.ros import topics
+from heed.ros.chart import Chart
 from heed.ros.control.desk import Desk
 from heed.ros.effects import EffectsClient
 from heed.ros.host import Host, run
@@ -17,6 +18,7 @@ from heed.ros.messages.fields import read_values
 from heed.ros.messages.percepts import read_percepts
 from heed.ros.parameters import ExecutiveParameters
 from heed.ros.sources import Sources
+from heed.ros.teaching.taught import Taught
 from heed.ros.views import Views
 from heed.ros.worker import Worker
 
@@ -44,8 +46,10 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._command = TwistStamped()
         self._commands = self.advertise(topics.COMMAND)
         self._decisions = self.advertise(topics.DECISION)
+        self._taught = Taught(self, self._pilot.executive, self.options.weights)
         self._effects = EffectsClient(self, self._pilot)
         self._views = Views(self, self._pilot)
+        Chart(self, self._pilot.world, self.options.map_frame)
         self._sources = Sources(self, self._step_again)
         self._sources.bind(self._pilot.executive.library)
         self._desk = Desk(self, self._pilot, self._sources, self._effects, self._obey)
@@ -108,7 +112,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         unplaced = (
             self._perceived == -math.inf and not self._pilot.executive.library.has_self_driving
         )
-        overruled = self._desk.status.stopped or unplaced
+        overruled = bool(self._desk.status.overruled_by) or unplaced
         decision = self._pilot.step(now, percepts, signals, outcomes, overruled=overruled)
         relayed = self._pilot.relayed(decision)
         if self._age(self._perceived, now) < LATE:
@@ -117,7 +121,9 @@ class ExecutiveNode(Host[ExecutiveParameters]):
             self._send(*relayed or (0.0, 0.0))
         self._relaying = relayed is not None
         self._effects.send(decision.requests, decision.cancels)
-        self._decisions.publish(decision_message(decision))
+        message = decision_message(decision)
+        message.keyframe, message.overruled = self._taught.keyframe(decision.outline), overruled
+        self._decisions.publish(message)
         self._desk.note(decision)
         self._views.show(decision)
 

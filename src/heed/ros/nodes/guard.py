@@ -3,29 +3,25 @@
 import time
 
 from geometry_msgs.msg import TwistStamped
-from heed_ros.msg import GuardState
+from heed_ros.msg import GuardState, Override
 from nav_msgs import msg as nav
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Bool
-from std_srvs.srv import SetBool
+from std_srvs.srv import SetBool, Trigger
 
 from heed.geometry import Velocity
-from heed.guard.guard import HANDS_OFF, STILL, Guard
+from heed.guard.guard import HANDS_OFF, NO_COMMAND, STILL, Guard
 from heed.readings import Odometry, Readings, Scan
-from heed.robot import load_robot
 from heed.ros import topics
+from heed.ros.control import names
 from heed.ros.guard_clock import GuardClock
 from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
 from heed.ros.latch import Latch
 from heed.ros.messages.sensors import read_odometry, read_scan, read_twist
 from heed.ros.parameters import WheelParameters
+from heed.ros.qos_events import SubscriptionEventCallbacks
 from heed.ros.wheels import Wheels
-
-try:
-    from rclpy.event_handler import SubscriptionEventCallbacks
-except ImportError:  # Humble
-    from rclpy.qos_event import SubscriptionEventCallbacks
 
 SILENCE = 0.06
 """s without a scan or a command after which the watchdog steps the guard: over a 20 Hz cycle."""
@@ -38,13 +34,14 @@ class GuardNode(Host[WheelParameters]):
 
     def __init__(self) -> None:
         super().__init__("guard", WheelParameters, "guard")
-        # A guard that is told its robot starts whatever has become of the scenario's files.
-        robot = load_robot(self.options.robot) if self.options.robot else self.site.robot
+        robot = self.load_robot()
         self._guard = Guard(robot, self.settings.guard)
         self._guard_clock = GuardClock() if self.get_parameter("use_sim_time").value else None
         self._latch = Latch(self.state_file("emergency_stop"))
         self._odometry: Odometry | None = None
         self._heard = self._reported = 0.0
+        self._overridden = False
+        """Outlasts the joypad node, so that its death hands nothing back."""
         self._wheels = Wheels(self, self.options.stamped)
         self._hazards = Hazards(self, robot.hazards, self._step)
         self._state = GuardState()
@@ -52,6 +49,7 @@ class GuardNode(Host[WheelParameters]):
         self.listen(topics.SCAN, self._on_scan)
         self.listen(topics.ODOM, self._on_odometry)
         self.listen(topics.COMMAND, self._on_command)
+        self.listen(topics.OVERRIDE, self._on_override)
         self.listen(topics.HANDS_OFF, lambda _: self._step(hands_off=True))
         # The first never loses a stop, the second matches any publisher, and the third hears a
         # stop that was latched before this node began. That some do not match is no news.
@@ -59,6 +57,7 @@ class GuardNode(Host[WheelParameters]):
         for qos in (topics.RELIABLE, topics.QUEUED, topics.LAST_LATCHED):
             self.create_subscription(Bool, stop.name, self._on_stop, qos, event_callbacks=quiet)
         self.create_service(SetBool, topics.EMERGENCY_STOP.name, self._serve_stop)
+        self.create_service(Trigger, names.HAND_BACK.name, self._serve_hand_back)
         self.every(WATCH, self._watch)
         if self._latch.engaged:
             self._announce_stop()
@@ -73,7 +72,21 @@ class GuardNode(Host[WheelParameters]):
         self._odometry = read_odometry(message)
 
     def _on_command(self, message: TwistStamped) -> None:
-        self._step(command=read_twist(message.twist) if self._wheels.ready else None)
+        if not self._overridden:
+            self._step(command=read_twist(message.twist) if self._wheels.ready else None)
+
+    def _on_override(self, message: Override) -> None:
+        if message.held:
+            self._overridden = True
+            self._step(command=Velocity(message.forward, message.turn))
+        elif self._overridden:
+            self._overridden = False
+            self._step(command=STILL)
+
+    def _serve_hand_back(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._on_override(Override(held=False))
+        response.success, response.message = True, "the executive has the wheels"
+        return response
 
     def _on_stop(self, message: Bool) -> None:
         if message.data and not self._latch.engaged:
@@ -113,20 +126,26 @@ class GuardNode(Host[WheelParameters]):
         self, scan: Scan | None = None, command: Velocity | None = None, *, hands_off: bool = False
     ) -> None:
         readings = Readings(scan, self._odometry, hazards=self._hazards.present)
-        stop = self._latch.engaged
-        state = self._guard.step(self._time(), readings, command, stop=stop, hands_off=hands_off)
+        stop, held = self._latch.engaged, self._overridden
+        state = self._guard.step(
+            self._time(), readings, command, stop=stop, hands_off=hands_off, overridden=held
+        )
         # The base is handed over at rest, in case the action never commands it.
         if state.reason != HANDS_OFF or self._wheels.sent != STILL:
             self._wheels.send(state.command)
         self._odometry, wall = None, time.monotonic()
         if scan or command:
             self._heard = wall
+        if held and state.reason == NO_COMMAND != self._state.reason:
+            self.get_logger().warning(
+                "the joypad has the wheels, and is silent. See `heed status`."
+            )
         # The report of a scan would wake the executive just ahead of that scan's percepts.
         if not scan or state.reason != self._state.reason or wall - self._reported > SILENCE:
             message, self._reported = self._state, wall
             message.stamp = self.get_clock().now().to_msg()
             message.forward, message.turn = map(float, state.command)
-            message.reason, message.stopped = state.reason, stop
+            message.reason, message.stopped, message.overridden = state.reason, stop, held
             self._states.publish(message)
 
 

@@ -1,0 +1,176 @@
+"""The tutor's own process. It may die at any moment: its successor goes on from the files."""
+
+import os
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from heed_ros import msg
+from rclpy.serialization import deserialize_message
+
+from heed.errors import InputError
+from heed.executive.outline import Outline
+from heed.executive.weights import Weights
+from heed.robot import Robot
+from heed.ros.messages.fields import read_stamp
+from heed.ros.messages.teaching import read_moment, read_outline
+from heed.ros.teaching.notes import Cycle, Order, pending, read_note
+from heed.settings.teaching import TeachingSettings
+from heed.teaching.course import Course
+from heed.teaching.tutor import Tutor
+
+NICENESS = 10
+"""So that a fit yields the processor to every node."""
+
+
+class Begin(NamedTuple):
+    note: Path
+
+
+class End(NamedTuple):
+    note: Path
+    order: Order | None
+    """None if nothing is to be learned."""
+
+
+class Prefer(NamedTuple):
+    node: str
+
+
+Event: TypeAlias = Cycle | Begin | End | Prefer
+
+
+class Report(NamedTuple):
+    weights: Weights | None
+    """None if they are as last reported."""
+    remarks: list[str]
+    answers: list[tuple[bool, str]]
+    """For each `Prefer`, whether it was taught and what to reply; a fault leaves the rest out."""
+    fault: str
+
+
+class Study:
+    """A tutor that keeps up with its files, which `heed weights` or an editor may change."""
+
+    def __init__(self, path: Path, robot: Robot, settings: TeachingSettings) -> None:
+        self._path, self._robot, self._settings = path, robot, settings
+        self._tutor: Tutor | None = None
+        self._version: int | None = None
+        self._reported: Weights | None = None
+        self._fault = ""
+        self._following: Path | None = None
+        """The note whose every cycle this tutor has seen so far."""
+        self._concluding: Path | None = None
+
+    def attend(self, events: Sequence[Event]) -> Report:
+        if self._reported is not None:  # the executive has its weights, so prepare for a fit
+            import_module("heed.teaching.learner")
+        report = Report(None, [], [], "")
+        try:
+            if self._is_outdated(events):
+                self._open()
+            if self._tutor is None:
+                return report._replace(fault=self._fault)
+            for event in events:
+                self._take(self._tutor, event, report.answers)
+        except InputError as error:
+            self._tutor, self._fault = None, str(error)
+            return report._replace(fault=self._fault)
+        report.remarks.extend(remark.text for remark in self._tutor.remarks)
+        self._tutor.remarks.clear()
+        reported, self._reported = self._reported, self._tutor.weights
+        return report if reported is self._reported else report._replace(weights=self._reported)
+
+    def _is_outdated(self, events: Sequence[Event]) -> bool:
+        """After a fault, it is worth another try when there is something new to learn."""
+        news = self._tutor is None and any(isinstance(event, End | Prefer) for event in events)
+        return news or self._version != _version(self._path)
+
+    def _open(self) -> None:
+        self._version, self._following, self._concluding = _version(self._path), None, None
+        course = Course.load(self._path, missing_ok=True)
+        self._tutor = Tutor(course, self._robot, self._settings, partial(self._save, course))
+        for note in pending(self._path):
+            self._replay(self._tutor, note)
+
+    def _take(self, tutor: Tutor, event: Event, answers: list[tuple[bool, str]]) -> None:
+        match event:
+            case Cycle():
+                _step(tutor, event)
+            case Begin(note):
+                self._following = note
+            case End(note, order) if order is None or not note.exists():
+                tutor.abandon()
+            case End(note, order) if order and note == self._following:
+                self._conclude(tutor, note, order)
+            case End(note, _):
+                self._replay(tutor, note)
+            case Prefer(node):
+                said = len(tutor.remarks)
+                try:
+                    tutor.name_winner(node)
+                except InputError as error:
+                    if error.origin:  # a file is at fault, and not the name
+                        raise
+                    answers.append((False, str(error)))
+                else:
+                    answers.append((True, "; ".join(each.text for each in tutor.remarks[said:])))
+
+    def _replay(self, tutor: Tutor, note: Path) -> None:
+        cycles, order = read_note(note)
+        tutor.abandon()
+        for cycle in cycles:
+            _step(tutor, cycle)
+        self._conclude(tutor, note, order)
+
+    def _conclude(self, tutor: Tutor, note: Path, order: Order) -> None:
+        self._concluding = note
+        {"release": tutor.release, "keep": tutor.keep, "forget": tutor.forget}[order]()
+        self._strike_off()
+
+    def _save(self, course: Course) -> None:
+        course.save(self._path)
+        self._version = _version(self._path)
+        self._strike_off()  # ahead of the fit, or dying in that would teach the takeover twice
+
+    def _strike_off(self) -> None:
+        if self._concluding:
+            self._concluding.unlink(missing_ok=True)
+        self._concluding = None
+
+
+def attend(path: Path, robot: Robot, settings: TeachingSettings, events: list[Event]) -> Report:
+    """The job of the joypad node's worker."""
+    return _study(path, robot, settings).attend(events)
+
+
+@cache
+def _study(path: Path, robot: Robot, settings: TeachingSettings) -> Study:
+    os.nice(NICENESS)
+    os.environ["OMP_NUM_THREADS"] = "1"  # read by torch
+    return Study(path, robot, settings)
+
+
+def _step(tutor: Tutor, cycle: Cycle) -> None:
+    decision = deserialize_message(cycle.decision, msg.Decision)
+    number, outline = _outline(cycle.keyframe)
+    if decision.keyframe == number:  # or else the one has overtaken the other
+        # Watching is approval only while the executive has the wheels.
+        teaches = cycle.teaches and (cycle.joy is not None or not decision.overruled)
+        moment = partial(read_moment, decision, outline)
+        tutor.step(read_stamp(decision.stamp), moment, cycle.joy, teaches=teaches)
+
+
+@lru_cache(1)
+def _outline(serialised: bytes) -> tuple[int, Outline]:
+    keyframe = deserialize_message(serialised, msg.Keyframe)
+    return keyframe.id, read_outline(keyframe)
+
+
+def _version(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,50 @@
+"""The executive's side of teaching: its weights come in, and the outline of its memory goes out."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from heed_ros import msg
+
+from heed.errors import InputError
+from heed.executive.executive import Executive
+from heed.executive.outline import Outline
+from heed.ros import topics
+from heed.ros.host import Host
+from heed.ros.messages.teaching import keyframe_message, read_snapshot
+from heed.teaching.weights_file import read_weights
+
+
+def weights_path(node: Host[Any], given: str) -> Path:
+    """Return the file that was given, or else the one that this robot keeps across launches."""
+    return Path(given).expanduser().absolute() if given else node.state_file("taught.yaml")
+
+
+class Taught:
+    """Starts from the weights file, and then takes each snapshot that the joypad node sends."""
+
+    def __init__(self, node: Host[Any], executive: Executive, given: str) -> None:
+        self._executive, self._log = executive, node.get_logger()
+        self._outline: Outline | None = None
+        self._number = 0
+        path = weights_path(node, given)
+        if path.exists():
+            executive.weights = read_weights(path)
+            self._log.info(f"uses the taught weights in {path}")
+        elif given:
+            self._log.warning(f"starts untaught, since {path} does not exist yet")
+        self._keyframes = node.advertise(topics.KEYFRAME)
+        node.listen(topics.WEIGHTS, self._on_weights)
+
+    def keyframe(self, outline: Outline) -> int:
+        """Return the id of the keyframe with this outline, having published it if it is new."""
+        if outline is not self._outline:
+            self._outline, self._number = outline, time.time_ns()
+            self._keyframes.publish(keyframe_message(outline, self._number))
+        return self._number
+
+    def _on_weights(self, message: msg.Weights) -> None:
+        try:
+            self._executive.weights = read_snapshot(message)
+        except InputError as error:
+            self._log.warning(f"ignored a message on {topics.WEIGHTS.name}: {error}")
