@@ -1,18 +1,15 @@
-"""All that a robot has been taught: its weights, and the lessons that they came from.
-
-On disk, `taught.yaml` has its lessons in the folder `taught.lessons`, a file for each takeover.
-Nothing there is ever deleted: what is undone moves to `taught.lessons/undone`.
-"""
+"""All that a robot has been taught: its weights, and the lessons that they came from."""
 
 import os
-from itertools import count
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from heed.errors import InputError, Origin
 from heed.executive.weights import Weights
-from heed.teaching.takeover_file import read_takeover, write_takeover
+from heed.teaching.course_files import CourseFiles
 from heed.teaching.takeovers import Takeover
-from heed.teaching.weights_file import read_weights, write_weights
+from heed.teaching.weights_file import LEAST, MOST, read_weights
 
 
 def default_weights_path() -> Path:
@@ -24,23 +21,24 @@ class Course:
     def __init__(self, weights: Weights | None = None) -> None:
         self.weights = weights or Weights()
         self.takeovers: list[Takeover] = []
-        self._saved: tuple[Path, list[Takeover]] | None = None
+        self._files: CourseFiles | None = None
+        self._saved: list[Takeover] = []
+        self._saved_weights = self.weights
 
     @classmethod
     def load(cls, path: str | Path, *, missing_ok: bool = False) -> "Course":
         """Read a weights file and the lessons beside it. With `missing_ok`, none means untaught."""
-        path = Path(path)
-        course = cls(read_weights(path) if path.exists() or not missing_ok else None)
-        for number, file in enumerate(sorted(_folder(path).glob("[0-9]*.json.gz"))):
-            if file != _file(path, number):
-                hint = "Restore it, or move the folder away to keep the weights without lessons."
-                raise InputError(f"is missing. {hint}", Origin(_file(path, number)))
-            course.takeovers.append(read_takeover(file))
-        course._saved = path, list(course.takeovers)
-        last = course.takeovers[-1] if course.takeovers else None
-        if last and last.after and course.weights == last.before:
-            course.weights = last.after  # the writer died between the two files
+        course, files = cls(), CourseFiles(path)
+        if not (missing_ok or files.path.exists()):
+            read_weights(path)  # which refuses it as any missing file is refused
+        with files.locked(writing=False):
+            files.read()
+        course._take(files)
         return course
+
+    @property
+    def lessons(self) -> list[list[Takeover]]:
+        return [list(same) for _, same in groupby(self.takeovers, lambda each: each.lesson)]
 
     @property
     def base(self) -> Weights:
@@ -51,63 +49,76 @@ class Course:
         fitted = next((each for each in reversed(self.takeovers) if each.after), None)
         if fitted is None or fitted.after is None:
             return self.weights
-        base, after, now = fitted.base, fitted.after, self.weights
-        factors = dict(base.factors)
-        for key in after.factors.keys() | now.factors.keys():
-            if (edit := now.factors.get(key, 1.0) / after.factors.get(key, 1.0)) != 1:
-                factors[key] = factors.get(key, 1.0) * edit
-        added = {
-            k: base.added.get(k, w) if w == after.added.get(k) else w for k, w in now.added.items()
-        }
-        return Weights(now.number, factors, added)
+        return replace(_edited(fitted.base, fitted.after, self.weights), number=self.weights.number)
 
     def undo(self, *, whole_lesson: bool) -> list[Takeover]:
-        """Take back the last takeover or the last lesson, exactly, and return what was undone."""
-        lessons = [takeover.lesson for takeover in self.takeovers]
-        if not lessons:
+        """Take back the last takeover or the last lesson, exactly, and return what was undone.
+
+        What was edited by hand since then stays.
+        """
+        if not self.takeovers:
             return []
-        first = lessons.index(lessons[-1]) if whole_lesson else len(lessons) - 1
-        self.takeovers, undone = self.takeovers[:first], self.takeovers[first:]
-        self.weights = undone[0].before
+        undone = self.lessons[-1] if whole_lesson else self.takeovers[-1:]
+        for each in reversed(undone):
+            self.weights = _edited(each.before, each.after or each.before, self.weights)
+        self.takeovers = self.takeovers[: -len(undone)]
         return undone
 
     def save(self, path: str | Path) -> None:
-        """Write what has changed. A damaged file in the way is refused, and left alone."""
-        path = Path(path)
-        if self._saved and self._saved[0] == path:
-            on_disk = self._saved[1]
-            if path.exists():
-                read_weights(path)
-        else:
-            on_disk = Course.load(path, missing_ok=True).takeovers
-        try:
-            self._write(path, on_disk)
-        except OSError as error:
-            self._saved = None
-            raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
-        self._saved = path, list(self.takeovers)
+        """Write what has changed. A damaged file in the way is refused, and left alone.
 
-    def _write(self, path: Path, on_disk: list[Takeover]) -> None:
-        (_folder(path) if self.takeovers else path.parent).mkdir(parents=True, exist_ok=True)
-        for number in reversed(range(len(on_disk))):
-            own = self.takeovers[number] if number < len(self.takeovers) else None
-            if own is None or own.frames is not on_disk[number].frames:
-                _set_aside(_file(path, number))
-        for number, takeover in enumerate(self.takeovers):
-            if on_disk[number : number + 1] != [takeover]:
-                write_takeover(_file(path, number), takeover)
-        write_weights(path, self.weights)
+        If others have changed the files since this course read them, what they did stands: this
+        course becomes theirs, followed by its own new takeovers, which are yet to be fitted.
+        A course in the way that this one did not come from is reset, and so is kept.
+        """
+        files = CourseFiles(path)
+        if self._files and self._files.path.resolve() == files.path.resolve():
+            files = self._files
+        elif files.path.exists():
+            if not self.takeovers and read_weights(path) == self.weights:
+                return
+            files.reset()
+        with files.locked(writing=True):
+            files.read()
+            if files is self._files and not self._is_as_saved(files.weights, files.takeovers):
+                self._follow(files)
+                if self._is_as_saved(self.weights, self.takeovers):
+                    return
+            try:
+                files.write(self.weights, self.takeovers)
+            finally:  # what was written before a disk filled up is not another's doing
+                self._note(files)
+
+    def _follow(self, files: CourseFiles) -> None:
+        saved, held = ({id(t.frames) for t in each} for each in (self._saved, self.takeovers))
+        new = [each for each in self.takeovers if id(each.frames) not in saved]
+        if any(each.after for each in new):
+            cause = "has changed since this lesson began. Save the lesson under another name."
+            raise InputError(cause, Origin(files.path))
+        self._take(files)
+        self.takeovers += [replace(each, base=self.base, before=self.weights) for each in new]
+        if any(id(each.frames) in saved - held for each in files.takeovers):
+            cause = "has just been changed by someone else, so nothing was undone. Try again."
+            raise InputError(cause, Origin(files.path))
+
+    def _is_as_saved(self, weights: Weights, takeovers: list[Takeover]) -> bool:
+        return weights == self._saved_weights and takeovers == self._saved
+
+    def _take(self, files: CourseFiles) -> None:
+        self.weights, self.takeovers = files.weights, list(files.takeovers)
+        self._note(files)
+
+    def _note(self, files: CourseFiles) -> None:
+        self._files, self._saved_weights, self._saved = files, files.weights, list(files.takeovers)
 
 
-def _folder(path: Path) -> Path:
-    return path.with_suffix(".lessons")
-
-
-def _file(path: Path, number: int) -> Path:
-    return _folder(path) / f"{number + 1:05}.json.gz"
-
-
-def _set_aside(file: Path) -> None:
-    undone = file.parent / "undone"
-    undone.mkdir(exist_ok=True)
-    file.rename(next(new for i in count(1) if not (new := undone / f"{i}-{file.name}").exists()))
+def _edited(weights: Weights, was: Weights, now: Weights) -> Weights:
+    """Return `weights` with the edits that made `now` out of `was`."""
+    factors, added = dict(weights.factors), dict(weights.added)
+    for key in was.factors.keys() | now.factors.keys():
+        if (edit := now.factors.get(key, 1.0) / was.factors.get(key, 1.0)) != 1:
+            factors[key] = min(max(factors.get(key, 1.0) * edit, LEAST), MOST)
+    for key in was.added.keys() - now.added.keys():
+        added.pop(key, None)
+    added |= {key: value for key, value in now.added.items() if value != was.added.get(key)}
+    return Weights(weights.number, factors, added)

@@ -15,7 +15,9 @@ from heed.files.model import Model
 
 HEADER = "# Weights taught to Heed. `heed weights FILE` says what they mean.\n"
 
-Factor = Annotated[float, Field(ge=1e-4, le=1e4)]
+LEAST, MOST = 1e-4, 1e4
+
+Factor = Annotated[float, Field(ge=LEAST, le=MOST)]
 Name = Annotated[str, AfterValidator(lambda name: name if name == ANY else str(parse_call(name)))]
 
 
