@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from heed.animation.comparison import before_and_after as before_and_after
     from heed.errors import InputError as InputError
     from heed.executive.behaviour import Behaviour as Behaviour
     from heed.executive.decision import Decision as Decision
@@ -21,6 +22,7 @@ _HOMES = {
     "Frame": "heed.sim.frame",
     "InputError": "heed.errors",
     "Simulation": "heed.sim.simulation",
+    "before_and_after": "heed.animation.comparison",
 }
 __all__ = list(_HOMES)
 

@@ -19,6 +19,9 @@ from heed.scenario import Scenario
 from heed.settings import Settings
 from heed.shipped import shipped
 from heed.site import Site
+from heed.teaching.course import Course
+from heed.teaching.pad_profile import PadProfile
+from heed.teaching.weights_file import WeightsFile
 from heed.world.world import World
 
 
@@ -51,7 +54,7 @@ def _kind(document: Document) -> type:
     data = {key.lower(): value for key, value in document.data.items()}
     if isinstance(data.get("schemas"), dict) or read_mux(document):
         return TaskFile
-    formats: tuple[type[Model], ...] = (Scenario, TaskFile, MapFile, Robot)
+    formats: tuple[type[Model], ...] = (Scenario, TaskFile, MapFile, Robot, PadProfile, WeightsFile)
     return max(formats, key=lambda model: len(data.keys() & model.model_fields.keys()))
 
 
@@ -74,6 +77,16 @@ def _check_robot(document: Document) -> str:
     return "a valid robot profile"
 
 
+def _check_weights(document: Document) -> str:
+    count = len(Course.load(document.path).lessons)
+    return f"valid weights, with {count} lesson{'s' * (count != 1)}"
+
+
+def _check_pad(document: Document) -> str:
+    document.validate(PadProfile)
+    return "a valid pad profile"
+
+
 def _check_tasks(files: Sequence[Path]) -> None:
     """With no scenario to name them, any place and any object will do."""
     settings = Settings()
@@ -88,4 +101,6 @@ _CHECKS: dict[type, Callable[[Document], str]] = {
     Scenario: _check_scenario,
     MapFile: _check_map,
     Robot: _check_robot,
+    PadProfile: _check_pad,
+    WeightsFile: _check_weights,
 }

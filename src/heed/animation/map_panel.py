@@ -1,6 +1,7 @@
 """The map: the truth, with what the robot has mapped, searched, sensed and driven laid over it."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -21,6 +22,8 @@ LEGEND_HEIGHT = 56
 SOLID, WALL, UNMAPPED = (204, 208, 214), (70, 78, 90), (234, 234, 234)
 STRIDE, MOST_STRIDES = 0.08, 10_000
 """m between the points of the path, which doubles whenever there are this many."""
+ARROW_SPACING = 70
+"""Pixels of path between two arrows."""
 CONE = 0.9
 """m; the length of the lines that show the camera's field of view."""
 
@@ -59,7 +62,7 @@ class MapPanel:
         walls = cv2.dilate(floor.occupied.astype(np.uint8), span) > 0
         self._ground[self._pixels_of(walls, floor.resolution, floor.origin)] = WALL
         palette = COLOURS | site.scenario.colours
-        self._paints = {
+        self.paints = {
             name: rgb(palette[item.colour]) if item.colour else PAPER
             for name, item in site.objects.items()
         }
@@ -103,18 +106,7 @@ class MapPanel:
         floor = tones.take(mapped + 2 * searched, axis=0)
         canvas.pixels[:] = self._ground
         cv2.copyTo(floor, self._free.view(np.uint8), canvas.pixels)
-        for name, place in self._places.items():
-            x, y = self._at(place.position)
-            canvas.disc((x, y), 2.5, FAINT)
-            canvas.text(
-                (x, y + 20),
-                name,
-                MUTED,
-                13,
-                align="centre",
-            )
-        for obstacle in self._site.scenario.obstacles:
-            _obstacle(canvas, self._at(obstacle.at), self._size(obstacle.radius), low=obstacle.low)
+        self._draw_fixtures(canvas)
         trail = [(x, y) for time, x, y in self._trail if time <= shot.time]
         canvas.line(self._at([*trail, shot.pose.position]), BLUE)
         for walker, position in zip(self._site.scenario.walkers, shot.walkers, strict=True):
@@ -123,11 +115,43 @@ class MapPanel:
         self._draw_robot(canvas, shot)
         for name, position in shot.objects.items():
             x, y = self._at(position)
-            _cube(canvas, (x, y), self._size(OBJECT_SIZE), self._paints[name])
+            _cube(canvas, (x, y), self._size(OBJECT_SIZE), self.paints[name])
             if name in shot.found:
                 canvas.disc((x, y), self._size(OBJECT_SIZE) + 6, INK, ring=1)
             canvas.text((x, y - 23), name, INK, 13, align="centre", room=120)
         _legend(page.part(0, HEIGHT, WIDTH, LEGEND_HEIGHT), knows_map=self._site.scenario.knows_map)
+
+    def draw_journey(
+        self,
+        canvas: Canvas,
+        paths: Sequence[tuple[Sequence[Point], Rgb]],
+        objects: Mapping[str, Point],
+        labels: Mapping[str, str],
+    ) -> None:
+        """Draw a whole run from its start: its paths, with arrows, and where the objects lay."""
+        canvas.pixels[:] = self._ground
+        canvas.pixels[self._free] = PAPER
+        for walker in self._site.scenario.walkers:
+            canvas.line(self._at(walker.path), PURPLE)
+            _walker(canvas, self._at(walker.path[0]), self._size(walker.radius))
+        for path, colour in paths:
+            _route(canvas, self._at(path), colour)
+        self._draw_fixtures(canvas, drop=-23)
+        start = self._site.start
+        _robot(canvas, self._at(start.position), self._size(self._site.robot.radius), start.yaw)
+        for name, position in objects.items():
+            x, y = self._at(position)
+            _cube(canvas, (x, y), self._size(OBJECT_SIZE), self.paints[name])
+            label = labels.get(name, name)
+            canvas.text((x, y + 20), label, INK, 15, align="centre", room=140, ground=PAPER)
+
+    def _draw_fixtures(self, canvas: Canvas, drop: int = 20) -> None:
+        for name, place in self._places.items():
+            x, y = self._at(place.position)
+            canvas.disc((x, y), 2.5, FAINT)
+            canvas.text((x, y + drop), name, MUTED, 13, align="centre")
+        for obstacle in self._site.scenario.obstacles:
+            _obstacle(canvas, self._at(obstacle.at), self._size(obstacle.radius), low=obstacle.low)
 
     def _draw_robot(self, canvas: Canvas, shot: MapShot) -> None:
         robot, centre = self._site.robot, self._at(shot.pose.position)
@@ -136,7 +160,7 @@ class MapPanel:
             canvas.line(self._at(shot.pose.apply(np.array([[x, y], [0, 0], [x, -y]]))), FAINT)
         _robot(canvas, centre, self._size(robot.radius), shot.pose.yaw)
         for count, name in enumerate(shot.holding):
-            _cube(canvas, centre + 4 * count, self._size(OBJECT_SIZE), self._paints[name])
+            _cube(canvas, centre + 4 * count, self._size(OBJECT_SIZE), self.paints[name])
 
     def _size(self, metres: float) -> float:
         """Return a length in pixels; on a large map, things are drawn larger than life."""
@@ -160,6 +184,15 @@ def _robot(canvas: Canvas, centre: ArrayLike, radius: float, yaw: float) -> None
     canvas.disc(centre, radius, BLUE)
     arrow = Pose(yaw=-yaw).apply(np.array([[0.85, 0], [-0.45, 0.5], [-0.15, 0], [-0.45, -0.5]]))
     canvas.polygon(np.add(centre, radius * arrow), PAPER)
+
+
+def _route(canvas: Canvas, points: FloatArray, colour: Rgb) -> None:
+    canvas.line(points, colour, 2)
+    along = np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()
+    for i in np.flatnonzero(np.diff((along + ARROW_SPACING / 2) // ARROW_SPACING)) + 1:
+        (x, y), (right, down) = points[i], points[i + 1] - points[i]
+        head = np.array([[7, 0], [-5, 5], [-5, -5]])
+        canvas.polygon(Pose(x, y, math.atan2(down, right)).apply(head), colour)
 
 
 def _walker(canvas: Canvas, centre: ArrayLike, radius: float) -> None:

@@ -10,7 +10,9 @@ from heed.errors import InputError
 
 
 def check(
-    files: Annotated[list[Path], typer.Argument(help="Scenarios, task files, maps or robots.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Scenarios, task files, maps, robots or weights.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Check files without running anything.

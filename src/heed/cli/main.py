@@ -11,7 +11,8 @@ from heed.cli.mark import mark
 from heed.cli.run import run
 from heed.cli.sim import sim
 from heed.cli.status import status
-from heed.cli.steer import confirm, estop, pause, reload, resume, reweight, stop
+from heed.cli.steer import confirm, estop, hand_back, pause, prefer, reload, resume, reweight, stop
+from heed.cli.weights import weights
 from heed.errors import InputError
 
 app = typer.Typer(
@@ -25,6 +26,9 @@ for command in (demo, sim, check):
     app.command()(command)
 for on_ros in (run, status, pause, resume, stop, reweight, reload, estop, confirm, doctor):
     app.command()(on_ros)
+app.add_typer(weights, name="weights")
+for with_joypad in (prefer, hand_back):
+    app.command()(with_joypad)
 app.add_typer(mark, name="mark")
 
 

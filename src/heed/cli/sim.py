@@ -15,6 +15,9 @@ def sim(
         str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as demo.")
     ],
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Fixes the run exactly.")] = 0,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
+    ] = None,
     changes: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
@@ -35,7 +38,9 @@ def sim(
     check_outputs(trace, animation)
     # A user's behaviour may print, and standard output is kept for the result.
     with redirect_stdout(sys.stderr):
-        simulation = Simulation.load(scenario, seed, dict(map(_change, changes or ())))
+        simulation = Simulation.load(
+            scenario, seed, weights, settings=dict(map(_change, changes or ()))
+        )
         result = run(simulation, trace=trace, animation=animation)
     typer.echo(result.to_json() if json else summary(simulation))
     raise typer.Exit(0 if result.success else 1)

@@ -89,6 +89,10 @@ class Executive:
         """Raise the InputError that starting a task would."""
         self._memory.expand(parse_call(task, origin), origin)
 
+    def check_signal(self, signal: str) -> None:
+        """Raise the InputError that reading a signal would."""
+        self._board.parsed(signal)
+
     def check_fed(self, signal: str, origin: Origin | None = None) -> None:
         """Raise the InputError that feeding a signal would."""
         self._board.fed_slot(signal, origin)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from heed.sim.physics import SLACK, Physics
 from heed.site import Site
 from heed.teaching.course import Course
 from heed.teaching.moments import Moment
+from heed.teaching.stale import stale_weights
 from heed.teaching.tutor import Tutor
 from heed.teaching.weights_file import read_weights
 
@@ -59,14 +61,18 @@ class Simulation:
         """Read a scenario file, or a shipped scenario by name.
 
         Args:
-            weights: a file of taught weights. It is not written to.
+            weights: a file of taught weights. It is not written to. What does not apply to this
+                scenario is logged as a warning, and kept.
             teach: learn from `joy`, going on from the lessons that lie beside `weights`.
             settings: by dotted names.
         """
         course = None
         if weights is not None:
             course = Course.load(weights) if teach else Course(read_weights(weights))
-        return cls(Site.load(path), Settings().changed(settings or {}), seed, course, teach=teach)
+        sim = cls(Site.load(path), Settings().changed(settings or {}), seed, course, teach=teach)
+        for stale in stale_weights(sim.course.weights, sim.agent.pilot.executive):
+            logging.getLogger("heed").warning("%s: %s", weights, stale)
+        return sim
 
     def save_weights(self, path: str | Path) -> None:
         """Write the weights, with the lessons beside them. This ends the lesson."""
@@ -83,14 +89,22 @@ class Simulation:
     def _out_of_time(self) -> bool:
         return self.physics.time + SLACK >= self.site.scenario.time_limit
 
-    def step(self, joy: tuple[float, float] | None = None) -> Frame:
-        """Run one cycle. `joy` (m/s, rad/s) replaces the executive's command; the guard holds."""
+    def step(
+        self, joy: tuple[float, float] | None = None, *, signals: Mapping[str, float] | None = None
+    ) -> Frame:
+        """Run one cycle.
+
+        Args:
+            joy: (m/s, rad/s), which replaces the executive's command; the guard holds.
+            signals: new values for declared signals, such as `nav_vel.forward`.
+        """
         physics, now = self.physics, self.physics.time
         readings = physics.sense(image=self.agent.wants_image(now))
         override = None if joy is None else Velocity(*map(float, joy))
         if self.tutor:
             self.agent.pilot.executive.weights = self.tutor.weights
-        cycle = self.agent.step(now, readings, physics.events(), physics.outcomes(), override)
+        fed = {**physics.events(), **(signals or {})}
+        cycle = self.agent.step(now, readings, fed, physics.outcomes(), override)
         decision = cycle.decision
         if self.tutor:
             self.tutor.step(now, partial(Moment.of, decision), override)
