@@ -80,8 +80,8 @@ class Driver(Behaviour):
         if trip.failure:
             self._end_trip()
             return self.fail(f"cannot reach {self.describe(point)}: {trip.failure}")
-        if self.winning or world.route is self._driven is not None:
-            self._publish(trip.itinerary.route)
+        leads = self.winning or self in self.context.foremost
+        self._publish(trip.itinerary.route if leads else None)
         self._propose(command)
         return Status.RUNNING
 

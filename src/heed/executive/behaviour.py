@@ -1,6 +1,6 @@
 """The two bases for leaves: one proposes values, the other asks the host for an effect."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,8 @@ class Context:
     signal: Callable[[str], float]
     effects: Effects = field(default_factory=Effects)
     now: float = 0.0
+    foremost: Collection[object] = ()
+    """The leaves that would win if no step in the background did."""
 
 
 class Leaf(py_trees.behaviour.Behaviour):

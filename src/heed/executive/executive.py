@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from heed.arrays import FloatArray
 from heed.errors import InputError, Origin
 from heed.executive.attention import Attention
 from heed.executive.audit import audit
@@ -57,6 +58,7 @@ class Executive:
         self.library = library
         self._board, self._memory, self._attention = self._assemble(library, vocabulary)
         self._holders: list[Node] = []
+        self._foremost: list[Node] = []
         self._time = math.inf
 
     @classmethod
@@ -186,6 +188,7 @@ class Executive:
         holders = attention.contest.decide(activity.activation, self._holders, margin)
         leaves.pass_claims(self._holders, holders)
         self._holders = holders
+        self._note_foremost(activity.activation, margin)
         gain = 1 + AROUSAL_GAIN * self._modulation(settings.arousal)
         rates = attention.clocks.rates(activity, holders, settings, gain)
         if overruled:
@@ -237,6 +240,14 @@ class Executive:
             board.parsed(name)
         memory = WorkingMemory(library, board, self._leaves, stand_ins=self._stand_ins)
         return board, memory, Attention(library, memory, board, self._leaves, self.settings)
+
+    def _note_foremost(self, activation: FloatArray, margin: float) -> None:
+        foremost = self._holders
+        if background := [node.index for node in foremost if node.schema.background]:
+            activation = activation.copy()
+            activation[background] = 0.0
+            foremost = self._attention.contest.decide(activation, self._foremost, margin)
+        self._foremost, self._context.foremost = foremost, [node.leaf for node in foremost]
 
     def _modulation(self, signal: str | None) -> float:
         return min(max(self._board.value(signal), 0.0), 1.0) if signal else 0.0
