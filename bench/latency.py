@@ -1,4 +1,4 @@
-"""The delay from a scan to cmd_vel, against bare rclpy relays. It needs `source .ros/setup.bash`.
+"""The delay from a scan or Joy to cmd_vel, against bare relays. It needs `source .ros/setup.bash`.
 
 Every contestant runs in its own processes and namespace. They take turns, in an order that rotates,
 with the same scans, and one probe times them all from publishing a scan to receiving cmd_vel.
@@ -10,6 +10,10 @@ Decision: a simulated Waffle Pi drives to and fro in the flat. The scan goes thr
 cycle of the executive and the guard; the clock stops at the second cmd_vel, since the guard answers
 the scan itself first. The baseline is three relays, which pass on a scan and then a TwistStamped.
 
+Joypad: Joy goes through the joypad node and the guard, while perception and the executive run too.
+The tutor is kept fitting, by naming each of two tasks as the winner in turn, and only the rounds at
+both ends of which it was computing are counted. The baseline is two relays in those rounds.
+
 The targets are against relays as the tutorials write them, with `rclpy.spin`. Relays on the
 cheaper executor that Heed uses are shown too. CPU is that of a contestant's processes, for a round.
 """
@@ -18,134 +22,48 @@ import argparse
 import json
 import math
 import os
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, cycle
 from pathlib import Path
 
 import numpy as np
 import rclpy
+from bench.contestants import QUIET, Contestant, Probe, heed_node, relays
 from geometry_msgs.msg import TwistStamped
-from rclpy.node import Node
+from py_trees.common import Status
 from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import Joy
 from tf2_msgs.msg import TFMessage
 
+from heed import Behaviour
 from heed.geometry import Pose, Velocity
 from heed.readings import Odometry, Readings, Scan
 from heed.ros import topics
-from heed.ros.host import Executor
+from heed.ros.control.names import PREFER
 from heed.ros.messages import drivers
-from heed.ros.messages.sensors import read_twist
 from heed.settings.sim import SimSettings
 from heed.shipped import shipped
 from heed.sim.physics import Physics
 from heed.site import Site
+from heed.teaching.pad_profile import load_pad
 
-TARGETS = {"stop": 1.5, "decision": 2.0}
+TARGETS = {"stop": 1.5, "decision": 2.0, "joypad": 1.5}
+TITLES = {"stop": "Scan to stop", "decision": "Scan to decision", "joypad": "Joy during fits"}
 ROUND = 0.1
 """s between the scans of one contestant, as from a Waffle Pi's lidar."""
-QUIET = 0.005
-"""s without cmd_vel after which a contestant is taken to be idle."""
-PATIENCE = 0.2
-"""s after which a scan counts as unanswered."""
 WARM_UP = 30
 """Answered rounds that are not counted."""
 
-Answered = Callable[[list[Velocity]], bool]
-"""Says whether the commands heard so far are a whole answer."""
-
-
-class Contestant:
-    """Some processes, and the probe's ends of their topics."""
-
-    def __init__(self, probe: "Probe", name: str, programs: Sequence[Sequence[str]]) -> None:
-        self.name, self._probe = name, probe
-        space = f"/contestant_{len(probe.pids)}"
-        self._pids = [probe.start([*program, "-r", f"__ns:={space}"]) for program in programs]
-        self._out = {
-            topic.name: probe.node.create_publisher(
-                topic.type, f"{space}/{topic.name}", topic.offered
-            )
-            for topic in (topics.SCAN, topics.ODOM, topics.TF, topics.COMMAND)
-        }
-        self._heard: list[Velocity] = []
-        self._heard_at = 0.0
-        self.command = Velocity()
-        probe.node.create_subscription(TwistStamped, f"{space}/cmd_vel", self._hear, 10)
-
-    def cpu(self) -> float:
-        """Return the seconds that all its threads have run."""
-        files = (
-            file for pid in self._pids for file in Path(f"/proc/{pid}/task").glob("*/schedstat")
-        )
-        return sum(int(file.read_text().split()[0]) for file in files) / 1e9
-
-    def prepare(self, *messages: tuple[topics.Topic, object], until: Answered) -> None:
-        """Publish, and wait until all that comes of it has come."""
-        self._heard.clear()
-        for topic, message in messages:
-            self._out[topic.name].publish(message)
-        self._probe.wait(lambda: until(self._heard), PATIENCE)
-        while True:
-            self._heard.clear()
-            if not self._probe.wait(lambda: bool(self._heard), QUIET):
-                return
-
-    def time(self, scan: Scan, until: Answered) -> float:
-        """Return the seconds from publishing a scan until it is answered; inf if it never is."""
-        message = drivers.scan_message(scan)
-        began = time.perf_counter()
-        self._out[topics.SCAN.name].publish(message)
-        answered = self._probe.wait(lambda: until(self._heard), PATIENCE)
-        return self._heard_at - began if answered else math.inf
-
-    def _hear(self, message: TwistStamped) -> None:
-        self._heard_at = time.perf_counter()
-        self.command = read_twist(message.twist)
-        self._heard.append(self.command)
-
-
-class Probe:
-    def __init__(self, node: Node, cleanup: ExitStack) -> None:
-        self.node, self._cleanup = node, cleanup
-        self.pids: list[int] = []
-        self._executor = Executor()
-        self._executor.add_node(node)
-        cleanup.callback(node.destroy_node)
-        cleanup.callback(self._executor.shutdown)
-
-    def start(self, command: list[str]) -> int:
-        process = self._cleanup.enter_context(subprocess.Popen(command))
-        self._cleanup.callback(process.terminate)
-        self.pids.append(process.pid)
-        return process.pid
-
-    def wait(self, condition: Callable[[], bool], seconds: float) -> bool:
-        end = time.monotonic() + seconds
-        while not condition() and (left := end - time.monotonic()) > 0:
-            self._executor.spin_once(left)
-        return condition()
-
-
-def heed_node(name: str, scenario: Path) -> list[str]:
-    start = f"from heed.ros.nodes.{name} import main; main()"
-    return [sys.executable, "-c", start, "--ros-args", "-p", f"scenario:={scenario}"]
-
-
-def relays(probe: Probe, *path: str) -> list[Contestant]:
-    """Return a chain of relays along some topics, on each of the two executors."""
-    program = [sys.executable, str(Path(__file__).with_name("relay.py"))]
-    hops = list(pairwise(path))
-    return [
-        Contestant(probe, name, [[*program, spin, *hop, "--ros-args"] for hop in hops])
-        for name, spin in (("relay", "default"), ("relay, Heed's executor", "heed"))
-    ]
-
+CURVES = ("curve(0.7)", "curve(-0.7)")
+FIT_LOOKS = 40
+"""How often a round looks for a fit to begin. It must not wait so long that the pad is lost."""
+FITS_AHEAD = 4
+"""Lessons that are asked for at a time, so that the tutor always has one to fit."""
 
 Trial = Callable[[Contestant], float]
 
@@ -170,9 +88,18 @@ def stop_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
             )
             if each is heed and not each.command.forward:
                 return math.inf
-            return each.time(walled, until=lambda heard: Velocity() in heard)
+            return each.time(
+                topics.SCAN, drivers.scan_message(walled), until=lambda heard: Velocity() in heard
+            )
 
         yield trial
+
+
+def placed(sensed: Readings) -> list[tuple[topics.Topic, object]]:
+    """Return the messages that say where the robot is."""
+    edge = drivers.transform_message(sensed.odometry.stamp, "map", "odom", sensed.correction)
+    odometry = drivers.odometry_message(sensed.odometry)
+    return [(topics.TF, TFMessage(transforms=[edge])), (topics.ODOM, odometry)]
 
 
 def decision_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
@@ -181,14 +108,45 @@ def decision_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
         readings = physics.sense(image=False)
 
         def trial(each: Contestant, sensed: Readings = readings) -> float:
-            edge = drivers.transform_message(physics.time, "map", "odom", sensed.correction)
-            odometry = drivers.odometry_message(sensed.odometry)
-            each.prepare(
-                (topics.TF, TFMessage(transforms=[edge])),
-                (topics.ODOM, odometry),
-                until=lambda heard: each is not heed or bool(heard),
+            each.prepare(*placed(sensed), until=lambda heard: each is not heed or bool(heard))
+            return each.time(
+                topics.SCAN,
+                drivers.scan_message(sensed.scan),
+                until=lambda heard: len(heard) > (each is heed),
             )
-            return each.time(sensed.scan, until=lambda heard: len(heard) > (each is heed))
+
+        yield trial
+
+
+class Curve(Behaviour):
+    """A task to prefer to another."""
+
+    def __init__(self, turn: float) -> None:
+        super().__init__()
+        self._turn = turn
+
+    def update(self) -> Status:
+        self.propose(forward=0.1, turn=self._turn)
+        return Status.RUNNING
+
+
+def joypad_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
+    _, drive = load_pad("standard").places["drive"]
+    prefer, asked = heed.client(PREFER), []
+    names = cycle(CURVES)
+    for turn in count():
+        physics.advance(Velocity(), ROUND)
+        readings = physics.sense(image=False)
+        asked = [reply for reply in asked if not reply.done()]
+        if len(asked) < FITS_AHEAD and prefer.service_is_ready():
+            asked.append(prefer.call_async(PREFER.type.Request(node=next(names))))
+        stick = [0.25 * (turn % 3), 0.0]
+        joy = Joy(axes=stick, buttons=[int(i == drive) for i in range(21)])
+
+        def trial(each: Contestant, sensed: Readings = readings, joy: Joy = joy) -> float:
+            scan = topics.SCAN, drivers.scan_message(sensed.scan)
+            each.prepare(*placed(sensed), scan, until=lambda heard: each is not heed or bool(heard))
+            return each.time(topics.JOY, joy, until=bool)
 
         yield trial
 
@@ -200,16 +158,27 @@ def race(kind: str, scenario: Path, rounds: int) -> None:
         if kind == "stop":
             heed = Contestant(probe, "Heed", [heed_node("guard", scenario)])
             field, trials = [heed, *relays(probe, "scan", "cmd_vel")], stop_trials(heed, physics)
+        elif kind == "joypad":
+            names = ("perception", "executive", "guard", "joypad")
+            heed = Contestant(probe, "Heed", [heed_node(name, scenario) for name in names])
+            field = [heed, *relays(probe, "joy", "override", "cmd_vel")]
+            trials = joypad_trials(heed, physics)
         else:
             nodes = [heed_node(name, scenario) for name in ("perception", "executive", "guard")]
             heed = Contestant(probe, "Heed", nodes)
             field = [heed, *relays(probe, "scan", "seen/scan", "decided", "cmd_vel")]
             trials = decision_trials(heed, physics)
 
+        fitting: list[bool] = []
+
         def one_round(turn: int) -> list[float]:
             end, trial = time.monotonic() + ROUND, next(trials)
             order = np.roll(range(len(field)), turn)
+            busy = kind == "joypad" and any(
+                probe.wait(lambda: heed.child_is_busy, QUIET) for _ in range(FIT_LOOKS)
+            )
             delays = {i: trial(field[i]) for i in order}
+            fitting.append(busy and heed.child_is_busy)
             probe.wait(lambda: False, end - time.monotonic())
             return [delays[i] for i in range(len(field))]
 
@@ -225,6 +194,10 @@ def race(kind: str, scenario: Path, rounds: int) -> None:
         before = np.array([each.cpu() for each in field])
         delays = 1e3 * np.array([one_round(turn) for turn in range(rounds)])
         cpu = 1e3 * (np.array([each.cpu() for each in field]) - before) / rounds
+    if kind == "joypad":
+        delays = delays[fitting[-rounds:]]
+        if not len(delays):
+            sys.exit("no fit ran. The joypad's race needs torch: run `make teach`.")
     report(kind, [each.name for each in field], delays, cpu)
     if kind == "decision":
         print(f"  The robot drove {physics.distance:.1f} m, with {physics.collisions} collisions.")
@@ -232,7 +205,7 @@ def race(kind: str, scenario: Path, rounds: int) -> None:
 
 def report(kind: str, names: list[str], delays: np.ndarray, cpu: np.ndarray) -> None:
     figures = np.percentile(delays, [50, 99], axis=0, method="higher").T
-    print(f"\nScan to {kind}, {len(delays)} rounds; target {TARGETS[kind]} times the relay")
+    print(f"\n{TITLES[kind]}, {len(delays)} rounds; target {TARGETS[kind]} times the relay")
     print(f"  {'ms':24}{'median':>8}{'p99':>8}{'CPU':>8}{'missed':>8}   Heed's median, p99")
     for i, name in enumerate(names):
         ratios = "   {:.2f}, {:.2f} times".format(*figures[0] / figures[i]) if i else ""
@@ -250,14 +223,17 @@ def main() -> None:
             ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_HOME=folder, OPENBLAS_NUM_THREADS="1"
         )
         rounds = {"sequence": ["goto(bedroom)", "goto(home)"], "repeat": True}
-        Path(folder, "tasks.yaml").write_text(json.dumps({"schemas": {"to_and_fro": rounds}}))
-        scenario = Path(folder, "rounds.yaml")
-        scenario.write_text(
-            f'map: "{shipped("maps")["flat"]}"\nstart: [1.0, 0.9, 0.0]\n'
-            "places: {bedroom: [7.0, 4.0]}\nschemas: tasks.yaml\ntasks: [to_and_fro]\n"
-        )
+        curve = {"behaviour": "bench.latency.Curve", "params": {"turn": "$turn"}}
+        schemas = {"to_and_fro": rounds, "curve(turn)": curve | {"claims": ["forward", "turn"]}}
+        Path(folder, "tasks.yaml").write_text(json.dumps({"schemas": schemas}))
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         for kind in [options.only] if options.only else TARGETS:
+            tasks = ", ".join(CURVES) if kind == "joypad" else "to_and_fro"
+            scenario = Path(folder, f"{kind}.yaml")
+            scenario.write_text(
+                f'map: "{shipped("maps")["flat"]}"\nstart: [1.0, 0.9, 0.0]\n'
+                f"places: {{bedroom: [7.0, 4.0]}}\nschemas: tasks.yaml\ntasks: [{tasks}]\n"
+            )
             race(kind, scenario, options.rounds)
         rclpy.shutdown()
 

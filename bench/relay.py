@@ -6,10 +6,11 @@ import rclpy
 from geometry_msgs.msg import TwistStamped
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.signals import SignalHandlerOptions
-from sensor_msgs.msg import LaserScan
+from sensor_msgs.msg import Joy, LaserScan
 
 spin, source, sink = sys.argv[1:4]
-heard, said = (LaserScan if name.endswith("scan") else TwistStamped for name in (source, sink))
+types = {"scan": LaserScan, "joy": Joy}
+heard, said = (types.get(name.rpartition("/")[2], TwistStamped) for name in (source, sink))
 rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
 node = rclpy.create_node(f"to_{sink.replace('/', '_')}")
 publisher = node.create_publisher(said, sink, 10)

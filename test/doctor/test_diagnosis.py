@@ -106,6 +106,11 @@ def test_an_emergency_stop_is_named_with_its_release():
     assert "heed estop --release" in only(wrong(stopped=True), "guard")
 
 
+def test_a_lost_joypad_is_named_with_the_way_to_go_on():
+    assert "heed hand-back" in only(wrong(overridden=True, reason="no command"), "guard")
+    assert not wrong(overridden=True)
+
+
 def test_a_base_of_the_other_type_is_told_which_argument_to_set():
     base = takes("/base", "/cmd_vel", UNSTAMPED)
     found = wrong(base, without=lambda end: end.node == "/base" and not end.publishes)

@@ -6,6 +6,7 @@ A fault is named at its cause. A node that is silent only because its input is, 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from heed.guard.guard import NO_COMMAND
 from heed.ros import connections
 from heed.ros.symptoms import NODES, Finding, Symptoms
 
@@ -69,10 +70,14 @@ def _node(symptoms: Symptoms, name: str) -> Finding:
     if not count:
         remedy = f"Launch it with {name}:=true, or read in the launch's output why it ended."
         return Finding(name, "error", f"{graph.full(name)} is not running", remedy)
-    if name == "guard" and symptoms.stopped and _live(symptoms, OUTPUTS[name]):
-        where = f" --namespace {graph.namespace}" if graph.namespace != "/" else ""
+    guarding = name == "guard" and _live(symptoms, OUTPUTS[name])
+    where = f" --namespace {graph.namespace}" if graph.namespace != "/" else ""
+    if guarding and symptoms.stopped:
         remedy = f"When it is safe: heed estop --release{where}"
         return Finding(name, "error", "the emergency stop is engaged", remedy)
+    if guarding and symptoms.overridden and symptoms.reason == NO_COMMAND:
+        remedy = f"Press a dead-man button and let go, or: heed hand-back{where}"
+        return Finding(name, "warning", "a joypad was lost while it had the wheels", remedy)
     if count > 1:
         remedy = "End all but one. A node that was killed is still listed for about 20 s."
         return Finding(name, "warning", f"{count} nodes are named {graph.full(name)}", remedy)

@@ -72,6 +72,7 @@ class Observer:
             bool(guard and guard.stopped),
             self._map_frame,
             self._joined(heard),
+            bool(guard and guard.overridden),
         )
 
     def _graph(self) -> Graph:

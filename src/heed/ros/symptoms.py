@@ -101,3 +101,5 @@ class Symptoms:
     map_frame: str = "map"
     joined: frozenset[str] = frozenset()
     """Of the map's frame and the lidar's, those that tf now joins to the odometry's."""
+    overridden: bool = False
+    """Whether a joypad has the wheels."""

@@ -136,9 +136,10 @@ class GuardNode(Host[WheelParameters]):
         self._odometry, wall = None, time.monotonic()
         if scan or command:
             self._heard = wall
-        if held and state.reason == NO_COMMAND != self._state.reason:
+        if held and state.reason == NO_COMMAND:
             self.get_logger().warning(
-                "the joypad has the wheels, and is silent. See `heed status`."
+                "the joypad has the wheels, and is silent. See `heed status`.",
+                throttle_duration_sec=60,
             )
         # The report of a scan would wake the executive just ahead of that scan's percepts.
         if not scan or state.reason != self._state.reason or wall - self._reported > SILENCE:

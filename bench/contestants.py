@@ -1,0 +1,133 @@
+"""The processes that bench.latency races, and the probe that times them."""
+
+import math
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+
+from geometry_msgs.msg import TwistStamped
+from rclpy.client import Client
+from rclpy.node import Node
+
+from heed.geometry import Velocity
+from heed.ros import topics
+from heed.ros.control.names import Service
+from heed.ros.host import Executor
+from heed.ros.messages.sensors import read_twist
+
+QUIET = 0.005
+"""s without cmd_vel after which a contestant is taken to be idle."""
+PATIENCE = 0.2
+"""s after which a message counts as unanswered."""
+
+Answered = Callable[[list[Velocity]], bool]
+"""Says whether the commands heard so far are a whole answer."""
+
+
+class Contestant:
+    """Some processes, and the probe's ends of their topics."""
+
+    def __init__(self, probe: "Probe", name: str, programs: Sequence[Sequence[str]]) -> None:
+        self.name, self._probe = name, probe
+        self._space = space = f"/contestant_{len(probe.pids)}"
+        self._pids = [probe.start([*program, "-r", f"__ns:={space}"]) for program in programs]
+        self._out = {
+            topic.name: probe.node.create_publisher(
+                topic.type, f"{space}/{topic.name}", topic.offered
+            )
+            for topic in (topics.SCAN, topics.ODOM, topics.TF, topics.COMMAND, topics.JOY)
+        }
+        self._heard: list[Velocity] = []
+        self._heard_at = 0.0
+        self.command = Velocity()
+        probe.node.create_subscription(TwistStamped, f"{space}/cmd_vel", self._hear, 10)
+
+    def client(self, service: Service) -> Client:
+        return self._probe.node.create_client(service.type, f"{self._space}/{service.name}")
+
+    def cpu(self) -> float:
+        """Return the seconds that all its threads have run."""
+        files = (
+            file for pid in self._pids for file in Path(f"/proc/{pid}/task").glob("*/schedstat")
+        )
+        return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+
+    @property
+    def child_is_busy(self) -> bool:
+        """Whether a child of its last process, such as the joypad node's tutor, is computing."""
+        files = Path(f"/proc/{self._pids[-1]}/task").glob("*/children")
+        stats = (Path(f"/proc/{pid}/stat") for file in files for pid in file.read_text().split())
+        return any(stat.read_text().rpartition(") ")[2].startswith("R") for stat in stats)
+
+    def prepare(self, *messages: tuple[topics.Topic, object], until: Answered) -> None:
+        """Publish, and wait until all that comes of it has come."""
+        self._heard.clear()
+        for topic, message in messages:
+            self._out[topic.name].publish(message)
+        self._probe.wait(lambda: until(self._heard), PATIENCE)
+        while True:
+            self._heard.clear()
+            if not self._probe.wait(lambda: bool(self._heard), QUIET):
+                return
+
+    def time(self, topic: topics.Topic, message: object, until: Answered) -> float:
+        """Return the seconds from publishing a message until it is answered; inf if it never is."""
+        began = time.perf_counter()
+        self._out[topic.name].publish(message)
+        answered = self._probe.wait(lambda: until(self._heard), PATIENCE)
+        return self._heard_at - began if answered else math.inf
+
+    def _hear(self, message: TwistStamped) -> None:
+        self._heard_at = time.perf_counter()
+        self.command = read_twist(message.twist)
+        self._heard.append(self.command)
+
+
+class Probe:
+    def __init__(self, node: Node, cleanup: ExitStack) -> None:
+        self.node, self._cleanup = node, cleanup
+        self.pids: list[int] = []
+        self._executor = Executor()
+        self._executor.add_node(node)
+        cleanup.callback(node.destroy_node)
+        cleanup.callback(self._executor.shutdown)
+
+    def start(self, command: list[str]) -> int:
+        process = self._cleanup.enter_context(subprocess.Popen(command))
+        self._cleanup.callback(process.terminate)
+        self.pids.append(process.pid)
+        return process.pid
+
+    def wait(self, condition: Callable[[], bool], seconds: float) -> bool:
+        end = time.monotonic() + seconds
+        while not condition() and (left := end - time.monotonic()) > 0:
+            self._executor.spin_once(left)
+        return condition()
+
+
+def heed_node(name: str, scenario: Path) -> list[str]:
+    start = f"from heed.ros.nodes.{name} import main; main()"
+    return [
+        sys.executable,
+        "-c",
+        start,
+        "--ros-args",
+        "--log-level",
+        "error",
+        "-p",
+        f"scenario:={scenario}",
+    ]
+
+
+def relays(probe: Probe, *path: str) -> list[Contestant]:
+    """Return a chain of relays along some topics, on each of the two executors."""
+    program = [sys.executable, str(Path(__file__).with_name("relay.py"))]
+    hops = list(pairwise(path))
+    return [
+        Contestant(probe, name, [[*program, spin, *hop, "--ros-args"] for hop in hops])
+        for name, spin in (("relay", "default"), ("relay, Heed's executor", "heed"))
+    ]
