@@ -47,6 +47,7 @@ def object_signals(world: World) -> list[Family]:
         ),
         known("holding", "1 while the robot carries it", lambda name: name in world.objects.held),
         known("delivered", "1 while it lies at home", lambda name: world.objects.delivered(name)),
+        Family("carrying", "1 while the robot carries anything", lambda: bool(world.objects.held)),
         Family(
             "full",
             "1 while the robot can carry no more",

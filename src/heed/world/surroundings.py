@@ -39,6 +39,8 @@ INTRUSION, INTRUDERS = 0.12, 4
 class Surroundings:
     def __init__(self, robot: Robot) -> None:
         self.nearness = 0.0
+        self.clutter = 0.0
+        """1 − the least gap / RANGE, in the last sweep."""
         self.stirred = -math.inf
         """When something near was last seen to move."""
         self._robot = robot
@@ -69,6 +71,8 @@ class Surroundings:
         hits, ranges = sweep.hits[near], ranges[near]
         in_map = sweep.pose.apply(hits)
         self._points = percepts.odometry.then(percepts.pose.inverse()).apply(in_map)
+        gap = ranges.min(initial=math.inf) - self._robot.radius
+        self.clutter = min(max(1 - float(gap) / RANGE, 0.0), 1.0)
         if not len(hits):
             return
         ahead = (1 + hits[:, 0] / ranges) / 2

@@ -19,6 +19,7 @@ from heed.site import Briefing
 from heed.world.coverage import Coverage
 from heed.world.distances import Distances
 from heed.world.grid import Grid
+from heed.world.headway import Headway
 from heed.world.object_signals import object_signals
 from heed.world.objects import Objects
 from heed.world.outline import Outline
@@ -47,7 +48,8 @@ class World:
         self.objects = Objects(briefing)
         self.coverage = Coverage(briefing)
         self.route: Route | None = None
-        """The way that the wheels were last driven along, for as long as its trip lasts."""
+        """The way of the driver that has the wheels, or would but for `avoid_obstacles`."""
+        self._headway = Headway()
         self._distances = Distances(self.grid, briefing.robot.radius, jobs)
         self._located = False
         self._posed = self._swept = -math.inf
@@ -72,6 +74,7 @@ class World:
         if now < self.now:
             self.surroundings.forget()
         self.now = now
+        self._headway.update(now, self.route)
         if percepts is None:
             return
         if self._jumped(percepts):
@@ -133,6 +136,16 @@ class World:
                 lambda: self.surroundings.nearness,
             ),
             Family("clear_way", "1 − obstacle_nearness", lambda: 1 - self.surroundings.nearness),
+            Family(
+                "making_way",
+                "1 while the robot gets on along a route, up to its last half metre",
+                lambda: self._headway.holds and not self.hazards,
+            ),
+            Family(
+                "clutter",
+                "1 − the gap to the nearest thing / 1 m, on any side and at any speed",
+                lambda: self.surroundings.clutter,
+            ),
             Family(
                 "reports",
                 "1 while the base reports it",
