@@ -11,6 +11,7 @@ from heed.executive.weights import Weights
 from heed.settings.teaching import TeachingSettings
 from heed.teaching import likelihood
 from heed.teaching.batch import Batch, Rows, lay_out
+from heed.teaching.freedoms import freedoms
 from heed.teaching.moments import Situation
 from heed.teaching.options import likelihoods
 from heed.teaching.takeovers import Frames, Takeover
@@ -21,9 +22,6 @@ APPROVAL_CAP = 0.3
 """The most that all watching counts for, against all steering: minutes would outvote seconds."""
 MOST_ROWS = 800
 """Frames in one fit. Past that, they are sampled by what is at stake in them."""
-INSTANCE_FREEDOM, ADDED_FREEDOM = 0.4, 2.0
-"""ρ of an instance's factor and of an added input, over a schema's. A lesson stays about one
-instance only where the schema cannot explain it."""
 NEGLIGIBLE = 0.02
 """A factor's logarithm under which it is left out."""
 
@@ -67,11 +65,11 @@ class Evidence:
         counts = _sampled(counts, self.stake)
         if not counts.any():
             return base
-        batch = self._batch(counts > 0, base)
-        spread = [1.0 if term.general == term else INSTANCE_FREEDOM for term in batch.terms]
-        spread += [ADDED_FREEDOM] * len(batch.added)
+        groups = self._among(counts > 0)
+        batch = lay_out(groups, base)
+        spread = freedoms(batch, [group.situation for group in groups])
         prior = _logarithms(batch, base)
-        theta = likelihood.fit(batch, counts[counts > 0], prior, self._freedom * np.array(spread))
+        theta = likelihood.fit(batch, counts[counts > 0], prior, self._freedom * spread)
         values = [float(f"{value:.3g}") for value in np.exp(theta)]
         factors = {**base.factors, **dict(zip(batch.terms, values, strict=False))}
         return Weights(
@@ -84,7 +82,7 @@ class Evidence:
         """Return how far some frames go as the person wanted, from 0 to 1; the others give 1."""
         agreement, among = np.ones(len(among)), among & (self.stake > 1e-6)
         if among.any():
-            batch = self._batch(among, weights)
+            batch = lay_out(self._among(among), weights)
             chances = likelihood.evaluate(batch, _logarithms(batch, weights))
             agreement[among] = (chances - self.worst[among]) / (self.best - self.worst)[among]
         return agreement
@@ -105,13 +103,12 @@ class Evidence:
     def by_group(self, values: np.ndarray) -> list[np.ndarray]:
         return np.split(values, self._ends[:-1])
 
-    def _batch(self, among: BoolArray, weights: Weights) -> Batch:
-        chosen = [
+    def _among(self, among: BoolArray) -> list[Rows]:
+        return [
             group._replace(signals=group.signals[rows], likelihoods=group.likelihoods[rows])
             for group, rows in zip(self.groups, self.by_group(among), strict=True)
             if rows.any()
         ]
-        return lay_out(chosen, weights)
 
 
 def _joined(same: list[Frames], sigma: FloatArray) -> Rows:

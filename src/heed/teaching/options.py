@@ -11,6 +11,10 @@ from heed.executive.relays import WHEELS
 from heed.teaching.takeovers import Frames
 
 NOBODY = -1
+KNEE, FULL_TURN = 1.2, 2.2
+"""In σ: the turn from which the scale flattens out, and how far the sharpest turn is from none."""
+ANY_SPEED = 0.75
+"""The share of a difference in speed that is overlooked when both turn hard the same way."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,19 @@ def likelihoods(frames: Frames, sigma: FloatArray) -> FloatArray:
     """Return exp(−½ |(u* − u) / σ|²) for each frame and option; 0 where `u` is unknown."""
     holders = options_of(frames.situation.contenders).holders
     commands = np.where(holders == NOBODY, 0.0, frames.proposals[:, holders, [0, 1]])
-    errors = (commands - frames.commands[:, None]) / sigma
-    fits: FloatArray = np.nan_to_num(np.exp(-0.5 * (errors**2).sum(axis=2)))
+    fits: FloatArray = np.exp(-0.5 * distances(commands, frames.commands[:, None], sigma) ** 2)
     return fits
+
+
+def distances(proposals: FloatArray, commands: FloatArray, sigma: FloatArray) -> FloatArray:
+    """Return how many σ lie between velocities of shape (..., 2); inf where one is unknown.
+
+    People turn the way that a controller would, but seldom as hard. So turns are compared on a
+    scale that flattens out, on which a gentle turn is nearer to a sharp one than to none. How
+    much they slow down for a turn is a habit of their own, and counts for little.
+    """
+    forward = (proposals[..., 0] - commands[..., 0]) / sigma[0]
+    ours, theirs = (np.tanh(each[..., 1] / (KNEE * sigma[1])) for each in (proposals, commands))
+    forward = forward * (1 - ANY_SPEED * np.maximum(ours * theirs, 0))
+    apart = np.hypot(forward, FULL_TURN * (ours - theirs))
+    return np.where(np.isnan(apart), np.inf, apart)

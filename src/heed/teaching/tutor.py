@@ -16,6 +16,8 @@ from heed.robot import Robot
 from heed.settings.teaching import TeachingSettings
 from heed.teaching.course import Course
 from heed.teaching.moments import Moment
+from heed.teaching.questions import approvals, corrections
+from heed.teaching.swerves import without_recoveries
 from heed.teaching.takeovers import MOST_FRAMES, Sample, Takeover, as_frames, thinned
 from heed.teaching.verdict import Verdict, judge
 
@@ -186,7 +188,9 @@ class Tutor:
             self._report(verdict, before)
 
     def _takeover(self, samples: list[Sample]) -> Takeover:
-        frames = as_frames(self._watched, approved=True) + as_frames(samples, approved=False)
+        watched = approvals(thinned(self._watched, MOST_FRAMES))
+        steered = list(without_recoveries(corrections(samples, self._sigma), self._sigma))
+        frames = as_frames(watched, approved=True) + as_frames(steered, approved=False)
         return Takeover(self._lesson, tuple(frames), self.course.base, self.course.weights)
 
     def _fitted(self, takeovers: list[Takeover]) -> Takeover:
