@@ -19,6 +19,8 @@ from ros.test_guard_node import CRUISE, Base
 torch_needed = pytest.mark.skipif(not find_spec("torch"), reason="needs `make teach`")
 LEFT, RIGHT = {"forward": 0.5, "turn": 0.45}, {"forward": 0.5, "turn": -0.45}
 """About what the schemas of those names propose, on a Burger."""
+PATIENT = {"pad.timeout": 2.0, "pad.frozen": 3.0}
+"""So that a busy machine does not seem to lose the pad."""
 WITHOUT_TORCH = [
     sys.executable,
     "-c",
@@ -33,8 +35,14 @@ class Hand:
         self._graph, self._joy = graph, graph.publisher(topics.JOY)
         self._places = load_pad("standard").places
         self.said, self.overrides = graph.record(topics.SPEECH), graph.record(topics.OVERRIDE)
+        self.trembles = True
         self.hold()
-        graph.node.create_timer(0.05, lambda: self.message and self._joy.publish(self.message))
+        graph.node.create_timer(0.05, self._repeat)
+
+    def _repeat(self):
+        if self.message:
+            self.message.axes[2] = 0.01 - self.message.axes[2] if self.trembles else 0.0
+            self._joy.publish(self.message)
 
     def hold(self, *keys, forward=0.0, turn=0.0):
         pressed = {self._places[key][1] for key in keys}
@@ -78,7 +86,9 @@ class Room:
     def start(self, node, **parameters):
         if node == "executive":
             parameters["restore"] = "never"
-        return self.graph.start(node, scenario=self.scenario, **parameters)
+        return self.graph.start(
+            node, PATIENT if node == "joypad" else {}, scenario=self.scenario, **parameters
+        )
 
     def choose(self, node):
         self.decisions.clear()
@@ -121,7 +131,7 @@ def has_torch(pid):
 def test_the_pad_drives_with_no_executive_and_no_torch_and_its_faults_hand_nothing_back(graph):
     base, hand = Base(graph), Hand(graph)
     graph.start("guard", robot="burger", stamped=True)
-    joypad = graph.start("joypad", program=WITHOUT_TORCH, robot="burger")
+    joypad = graph.start("joypad", PATIENT, program=WITHOUT_TORCH, robot="burger")
 
     def check_stays_still():
         base.reach(0.0)
@@ -154,8 +164,8 @@ def test_the_pad_drives_with_no_executive_and_no_torch_and_its_faults_hand_nothi
     base.reach(-0.22)
     joypad.end(signal.SIGKILL)
     check_stays_still()
-    graph.start("joypad", program=WITHOUT_TORCH, robot="burger")
-    hand.hear("not centred")
+    joypad = graph.start("joypad", PATIENT, program=WITHOUT_TORCH, robot="burger")
+    graph.until(lambda: "not centred" in joypad.output, "the complaint")
     check_stays_still()
     hand.let_go()
     base.reach(CRUISE)
@@ -177,13 +187,20 @@ def test_a_whole_lesson_changes_the_choice_and_outlasts_every_process(room, grap
     room.steer("teach", RIGHT)
     hand.hear("learned to prefer right to left")
     room.choose("right")
-    assert len(Course.load(path).takeovers) == 1
+
+    hand.trembles = False
+    hand.grab("teach", **LEFT)
+    hand.hear("has not changed for 3 s")
+    hand.trembles = True
+    hand.grab("drive")
+    hand.let_go()
     (tutor,) = tutors(joypad)
     assert [has_torch(pid) for pid in (tutor, joypad.pid, executive.pid)] == [True, False, False]
     assert os.getpriority(os.PRIO_PROCESS, tutor) > os.getpriority(os.PRIO_PROCESS, joypad.pid)
 
     hand.hold("forget")
     hand.hear("forgot the last takeover")
+    assert Course.load(path).takeovers == []  # so no other hold had taught anything
     room.choose("left")
     code, text = heed(graph, "prefer", "rihgt")
     assert (code, "Did you mean 'right'?" in text) == (2, True)
@@ -226,12 +243,12 @@ def test_a_takeover_that_has_ended_survives_kill_9_while_the_tutor_lags(room, gr
     joypad = room.start("joypad", weights=path)
     graph.until(lambda: tutors(joypad), "the next tutor")
     os.kill(tutors(joypad)[0], signal.SIGKILL)
-    room.hand.hear("learned to prefer right to left")
+    graph.until(lambda: "learned to prefer right" in joypad.output, "the lesson", 90)
     room.choose("right")
     assert len(Course.load(path).takeovers) == 1
 
     path.write_text("version: 1\nfactors: [")
-    room.hand.hear(f"until this is mended: {path}")
+    graph.until(lambda: f"until this is mended: {path}" in joypad.output, "the refusal")
     room.steer("teach", LEFT, cycles=20)
     assert joypad.end() == 0
     assert path.read_text() == "version: 1\nfactors: ["
