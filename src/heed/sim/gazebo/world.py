@@ -161,7 +161,8 @@ def _cylinder(radius: float, height: float) -> str:
 
 
 def _placed(centre: tuple[float, ...], shape: str) -> str:
-    return "<pose>{:.4f} {:.4f} {:.4f} 0 0 0</pose><geometry>{}</geometry>".format(*centre, shape)
+    x, y, z = centre
+    return f"<pose>{x:.4f} {y:.4f} {z:.4f} 0 0 0</pose><geometry>{shape}</geometry>"
 
 
 def _visual(name: str, centre: tuple[float, ...], shape: str, *, grey: float) -> str:
