@@ -23,7 +23,7 @@ def heed(tmp_path):
 
     def heed(*arguments, code=0):
         command = [sys.executable, "-c", WITHOUT_TORCH_OR_ROS, *arguments]
-        env = os.environ | {"ROS_HOME": str(tmp_path / "ros")}
+        env = os.environ | {"ROS_HOME": str(tmp_path / "ros"), "ROS_DOMAIN_ID": "7"}
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
         assert done.returncode == code, done.stderr
         return json.loads(done.stdout) if "--json" in arguments else done.stdout + done.stderr
@@ -61,8 +61,8 @@ def test_with_no_file_it_is_the_one_that_ros_teaches_into(heed, tmp_path):
     heed("weights", "undo", code=1)
     heed("weights", "reset")
     assert not (tmp_path / "ros").exists()
-    (tmp_path / "ros" / "heed").mkdir(parents=True)
-    shutil.copy(tmp_path / "taught.yaml", tmp_path / "ros" / "heed" / "weights.yaml")
+    (tmp_path / "ros" / "heed" / "domain-7").mkdir(parents=True)
+    shutil.copy(tmp_path / "taught.yaml", tmp_path / "ros" / "heed" / "domain-7" / "taught.yaml")
     assert heed("weights", "--json")["changes"]
 
 

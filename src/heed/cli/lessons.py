@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from heed.errors import InputError, Origin
 from heed.executive.library import Library
 from heed.executive.weights import Weights
+from heed.home import default_weights_path
 from heed.shipped import shipped
-from heed.teaching.course import Course, default_weights_path
+from heed.teaching.course import Course
 from heed.teaching.course_files import CourseFiles
 from heed.teaching.stale import Stale, stale_weights
 from heed.teaching.takeovers import Takeover

@@ -21,6 +21,7 @@ from rclpy.subscription import Subscription
 
 from heed.errors import InputError
 from heed.files.document import describe
+from heed.home import state_folder
 from heed.robot import Robot, load_robot
 from heed.ros.endings import ENDINGS
 from heed.ros.messages.fields import NANOSECONDS
@@ -68,7 +69,7 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
 
     def state_file(self, name: str) -> Path:
         """Return where this robot keeps a thing across restarts. Its folder may not exist yet."""
-        return state_folder() / str(self.get_namespace()).lstrip("/") / name
+        return state_folder(self.get_namespace()) / name
 
     def now(self) -> float:
         """Return the ROS time in seconds. With `use_sim_time`, it is 0 until /clock is heard."""
@@ -117,12 +118,6 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
             description=field.description or "", read_only=True, dynamic_typing=True
         )
         return self.declare_parameter(name, field.default, descriptor).value
-
-
-def state_folder() -> Path:
-    """Return where Heed keeps things for this ROS domain. It may not exist yet."""
-    home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
-    return home / "heed" / f"domain-{os.environ.get('ROS_DOMAIN_ID') or 0}"
 
 
 def run(build: Callable[[], Host[Any]]) -> None:

@@ -1,6 +1,5 @@
 """All that a robot has been taught: its weights, and the lessons that they came from."""
 
-import os
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -10,11 +9,6 @@ from heed.executive.weights import Weights
 from heed.teaching.course_files import CourseFiles
 from heed.teaching.takeovers import Takeover
 from heed.teaching.weights_file import LEAST, MOST, read_weights
-
-
-def default_weights_path() -> Path:
-    """The file that a ROS launch teaches into, and that `heed weights` reads unless told."""
-    return Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "heed" / "weights.yaml"
 
 
 class Course:

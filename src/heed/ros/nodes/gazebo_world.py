@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from heed.errors import InputError
-from heed.ros.host import state_folder
+from heed.home import state_folder
 from heed.sim.gazebo.world import write_world
 from heed.site import Site
 

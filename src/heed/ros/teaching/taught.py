@@ -9,15 +9,19 @@ from heed_ros import msg
 from heed.errors import InputError
 from heed.executive.executive import Executive
 from heed.executive.outline import Outline
+from heed.home import default_weights_path
 from heed.ros import topics
 from heed.ros.host import Host
 from heed.ros.messages.teaching import keyframe_message, read_snapshot
+from heed.teaching.stale import stale_weights
 from heed.teaching.weights_file import read_weights
 
 
 def weights_path(node: Host[Any], given: str) -> Path:
     """Return the file that was given, or else the one that this robot keeps across launches."""
-    return Path(given).expanduser().absolute() if given else node.state_file("taught.yaml")
+    return (
+        Path(given).expanduser().absolute() if given else default_weights_path(node.get_namespace())
+    )
 
 
 class Taught:
@@ -27,6 +31,7 @@ class Taught:
         self._executive, self._log = executive, node.get_logger()
         self._outline: Outline | None = None
         self._number = 0
+        self._checked: object = None
         path = weights_path(node, given)
         if path.exists():
             executive.weights = read_weights(path)
@@ -38,6 +43,10 @@ class Taught:
 
     def keyframe(self, outline: Outline) -> int:
         """Return the id of the keyframe with this outline, having published it if it is new."""
+        if self._executive.library is not self._checked:  # at the start, and after a reload
+            self._checked = self._executive.library
+            for stale in stale_weights(self._executive.weights, self._executive):
+                self._log.warning(str(stale))
         if outline is not self._outline:
             self._outline, self._number = outline, time.time_ns()
             self._keyframes.publish(keyframe_message(outline, self._number))
