@@ -37,7 +37,8 @@ def learn(takeovers: Sequence[Takeover], sigma: FloatArray, settings: TeachingSe
 
     masses = counts * evidence.stake
     boost = max(INSISTENCE * masses[~new].sum() / masses[new].sum(), 1.0)
-    insisted = evidence.fit(counts * np.where(new, 1.0, 1 / boost), base)
+    # From `weights`: beside so faint a past, `base` would pull unrelated lessons undone.
+    insisted = evidence.fit(counts * np.where(new, 1.0, 1 / boost), weights)
     if evidence.mean(evidence.agreement(insisted, new), new) < obeyed + WORTH_IT:
         return replace(newest, after=weights)
 

@@ -6,9 +6,11 @@ against the escort, and "further from things" says nothing about the tasks. Were
 contest, each of these lessons would contradict the other.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -18,8 +20,8 @@ from heed.teaching.moments import Moment, Situation
 from heed.teaching.options import distances
 from heed.teaching.takeovers import Sample
 
-ANOTHER_TASK = 0.3
-"""The share of a takeover for which another task has to fit best, for it to be about the tasks."""
+SHARE, CLEARLY = 0.25, 0.75
+"""A contender is asked for if it fits better, by so many σ, for this share of a takeover."""
 
 
 def corrections(samples: Sequence[Sample], sigma: FloatArray) -> list[Sample]:
@@ -27,10 +29,15 @@ def corrections(samples: Sequence[Sample], sigma: FloatArray) -> list[Sample]:
     escorted = [sample for sample in samples if _escort(sample.moment.situation) is not None]
     if not escorted:
         return list(samples)
+    wishes = Counter(_wish(sample, sigma) for sample in escorted)
     first = escorted[0].moment
-    leader = first.situation.contenders[_leader(first)].name
-    others = sum(_wants_another(sample, leader, sigma) for sample in escorted)
-    return list(map(_which if others >= ANOTHER_TASK * len(escorted) else _how, samples))
+    # With the escort neither overruled nor asked for, the person chose a task.
+    at_issue = first.winning[_escort(first.situation) or 0] or wishes["escort"] >= SHARE * len(
+        escorted
+    )
+    leaders = {_leader(s.moment) for s in escorted if s.moment.situation == first.situation}
+    how = at_issue and wishes["another"] < SHARE * len(escorted) and len(leaders) == 1
+    return list(map(_how if how else _which, samples))
 
 
 def approvals(samples: Sequence[Sample]) -> list[Sample]:
@@ -61,15 +68,14 @@ def _leader(moment: Moment) -> int:
     return min(others, key=lambda i: (not moment.winning[i], apart[i]))
 
 
-def _wants_another(sample: Sample, leader: str, sigma: FloatArray) -> bool:
+def _wish(sample: Sample, sigma: FloatArray) -> Literal["leader", "escort", "another"]:
+    escort, leader = _escort(sample.moment.situation) or 0, _leader(sample.moment)
     if sample.command is None:
-        return not sample.named[_escort(sample.moment.situation) or 0] or sum(sample.named) > 1
-    situation = sample.moment.situation
+        return "escort" if sample.named[escort] and sum(sample.named) == 1 else "another"
     apart = _distances(sample.moment, sample.command, sigma)
-    names = [part.name for part in situation.contenders]
-    now = _leader(sample.moment)
-    own = min(apart[now], apart[_escort(situation)])
-    return names[now] != leader or bool(apart.min() < own - 1)
+    if apart.min() + CLEARLY < min(apart[leader], apart[escort]):
+        return "another"
+    return "escort" if apart[escort] + CLEARLY < apart[leader] else "leader"
 
 
 def _distances(moment: Moment, command: Velocity, sigma: FloatArray) -> FloatArray:
