@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-BENCHMARKS = ("executive", "mission", "goto", "barn", "order", "fetch")
+BENCHMARKS = ("executive", "mission", "goto", "barn", "order", "fetch", "teaching")
 
 for name in BENCHMARKS:
     print(f"\n## python -m bench.{name}\n", flush=True)

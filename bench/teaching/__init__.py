@@ -1,0 +1,1 @@
+"""Teaching with the joypad, by simulated teachers. See `__main__` for the method."""
