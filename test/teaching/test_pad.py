@@ -69,6 +69,7 @@ def test_a_frozen_pad_stops_the_robot_until_the_stick_moves_and_teaches_nothing(
         (STILL, True, False)
     }
     assert len(hand.said) == 1
+    assert commands(hand.hold(1, "teach", "keep", forward=1)) == {STILL}
     assert hand.hold(0.05, "teach", forward=0.9)[0].command.forward > 0
 
 

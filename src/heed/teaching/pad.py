@@ -37,7 +37,7 @@ class Pad:
     def __init__(self, profile: PadProfile, robot: Robot, settings: PadSettings) -> None:
         self._profile, self._robot, self._settings = profile, robot, settings
         self._places = profile.places
-        self._held = self._armed = False
+        self._held = self._armed = self._frozen = False
         self._heard = self._changed = self._trusted = -math.inf
         self._input: tuple[Sequence[float], Sequence[int]] = ((), ())
         self._keep = self._forget = True  # until seen up, so that a stuck button orders nothing
@@ -46,7 +46,10 @@ class Pad:
     def step(self, now: float, axes: Sequence[float], buttons: Sequence[int]) -> Grip:
         """Take in a message. Its sequences are kept, and must not be changed afterwards."""
         profile, self._heard = self._profile, now
-        if (axes, buttons) != self._input:
+        # Any change shows that a pad is alive, but once it has frozen only the stick's does.
+        if self._stick(axes) != self._stick(self._input[0]):
+            self._frozen = False
+        if (axes, buttons) != self._input and not self._frozen:
             self._input, self._changed = (axes, buttons), now
         stop = profile.stop.pressed(axes, buttons)
         drive = profile.drive.pressed(axes, buttons)
@@ -63,7 +66,7 @@ class Pad:
         if not (forward or turn):
             self._trusted = now
         elif self._armed and held and now - self._changed >= self._settings.frozen:
-            self._held = False  # as when it is lost
+            self._frozen, self._held = True, False  # as when it is lost
             fault = (
                 f"the pad has not changed for {self._settings.frozen:g} s, so the robot stops "
                 f"until the stick moves, and learns nothing from that. {TO_HAND_BACK}"
@@ -97,6 +100,9 @@ class Pad:
         """Give the pad up. If it was held the robot stays still, even if it returns let go."""
         held, self._held, self._armed, self._trusted = self._held, False, False, -math.inf
         return Grip(STILL, spoilt=True) if held else None
+
+    def _stick(self, axes: Sequence[float]) -> list[float]:
+        return [axes[i] for i in (self._profile.forward, self._profile.turn) if i < len(axes)]
 
     def _once(self, fault: str) -> str:
         said, self._complaint = self._complaint, fault
