@@ -27,26 +27,34 @@ EXPLAINED = 0.75
 
 def explain(
     evidence: Evidence, counts: FloatArray, base: Weights, ayes: BoolArray, noes: BoolArray
-) -> Weights | None:
-    """Return weights with one more input that satisfy both sets of frames, if there are any."""
+) -> tuple[Weights, BoolArray] | None:
+    """Return weights with one more input that satisfy both sets of frames, if there are any.
+
+    With them come the frames that go against the signal, which are taken for mistakes.
+    """
     found = _telling_signal(evidence, ayes, noes)
     if found is None:
         return None
-    counts = np.where(ayes | noes, evidence.counts, counts)
+    signal, high, mistaken = found
+    counts = np.where(ayes | noes, evidence.counts, counts) * ~mistaken
+    ayes, noes = ayes & ~mistaken, noes & ~mistaken
     best, score = None, EXPLAINED
-    for key in _inputs(evidence, *found):
+    for key in _inputs(evidence, signal, high & ~mistaken):
         if key not in base.added:
             weights = evidence.fit(counts, replace(base, added={**base.added, key: 1.0}))
             agreement = evidence.agreement(weights, ayes | noes)
             if (worse := min(evidence.mean(agreement, side) for side in (ayes, noes))) > score:
-                best, score = weights, worse + 0.05  # a later form has to be clearly better
+                best, score = (
+                    (weights, mistaken),
+                    worse + 0.05,
+                )  # a later form has to be clearly better
     return best
 
 
 def _telling_signal(
     evidence: Evidence, ayes: BoolArray, noes: BoolArray
-) -> tuple[str, BoolArray] | None:
-    """Return the signal that best parts the two sides, and the side on which it is high."""
+) -> tuple[str, BoolArray, BoolArray] | None:
+    """Return the signal that best parts the sides, the side where it is high, and the mistakes."""
     # A stretch is one takeover, or the watching before it.
     stretch, masses = 2 * evidence.takeover + ~evidence.approved, evidence.counts * evidence.stake
     size = stretch.max() + 2 - stretch.max() % 2
@@ -58,19 +66,28 @@ def _telling_signal(
     masses = masses * np.where(side[stretch] == 0, ayes, noes)
     totals, side = np.bincount(stretch, masses, size)[heard], side[heard]
 
-    gaps = {}
+    gaps, levels = {}, {}
     for name in dict.fromkeys(name for group in evidence.groups for name in group.signal_names):
         means = np.bincount(stretch, masses * evidence.signal(name), size)[heard] / totals
+        levels[name] = means
         for high in (0, 1):
             gaps[name, high] = _gap(means[side == high], means[side != high])
     # A signal with no argument will hold for other objects and places too.
     name, high = max(gaps, key=lambda k: (gaps[k] > LEAST_GAP, "(" not in k[0], gaps[k]))
-    return (name, (ayes, noes)[high]) if gaps[name, high] > LEAST_GAP else None
+    means = levels[name]
+    middle = (np.median(means[side == 0]) + np.median(means[side == 1])) / 2
+    odd = (means > middle) != (side == high)
+    # The newest takeover is obeyed, whatever came before.
+    if gaps[name, high] <= LEAST_GAP or odd[-1]:
+        return None
+    if np.count_nonzero(np.diff(side[~odd])) < LEAST_TURNS:
+        return None
+    return name, (ayes, noes)[high], np.isin(stretch, np.flatnonzero(heard)[odd])
 
 
 def _gap(high: FloatArray, low: FloatArray) -> float:
-    """Return by how much all of `high` lie above all of `low`, bar one mistake in five."""
-    return float(np.sort(high)[len(high) // 5] - np.sort(low)[-1 - len(low) // 5])
+    """Return by how much all of `high` lie above all of `low`, bar one mistake in three."""
+    return float(np.sort(high)[len(high) // 3] - np.sort(low)[-1 - len(low) // 3])
 
 
 def _inputs(evidence: Evidence, signal: str, high: BoolArray) -> Iterator[Key]:

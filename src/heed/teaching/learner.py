@@ -45,9 +45,11 @@ def learn(takeovers: Sequence[Takeover], sigma: FloatArray, settings: TeachingSe
     everything = np.ones_like(new)
     then, now = (evidence.agreement(w, everything) > 0.5 for w in (newest.before, insisted))
     ayes, noes = now & ~then, then & ~now & ~new
-    if settings.add_signals and (both := explain(evidence, counts, base, ayes, noes)):
+    if settings.add_signals and (found := explain(evidence, counts, base, ayes, noes)):
+        both, mistaken = found
         base = replace(base, added=dict.fromkeys(both.added, 1.0) | dict(base.added))
-        return replace(newest, base=base, after=both, reconciles=_rows(evidence, ayes | noes))
+        outvotes, reconciles = _rows(evidence, mistaken), _rows(evidence, (ayes | noes) & ~mistaken)
+        return replace(newest, base=base, after=both, outvotes=outvotes, reconciles=reconciles)
     counts = np.where(noes, OUTVOTED * evidence.counts, counts)
     return replace(newest, after=evidence.fit(counts, base), outvotes=_rows(evidence, noes))
 
