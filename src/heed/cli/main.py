@@ -7,6 +7,7 @@ import typer
 from heed.cli.check import check
 from heed.cli.demo import demo
 from heed.cli.doctor import doctor
+from heed.cli.evaluate import evaluate
 from heed.cli.mark import mark
 from heed.cli.run import run
 from heed.cli.sim import sim
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 for command in (demo, sim, check):
     app.command()(command)
+app.command("eval")(evaluate)
 for on_ros in (run, status, pause, resume, stop, reweight, reload, estop, confirm, doctor):
     app.command()(on_ros)
 app.add_typer(weights, name="weights")

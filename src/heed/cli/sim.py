@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from heed.errors import InputError
+from heed.cli.options import Changes, assignments
 
 
 def sim(
@@ -18,10 +18,7 @@ def sim(
     weights: Annotated[
         Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
     ] = None,
-    changes: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
-    ] = None,
+    changes: Changes = None,
     trace: Annotated[
         Path | None, typer.Option(metavar="F.jsonl", help="Write one JSON object for each cycle.")
     ] = None,
@@ -39,15 +36,8 @@ def sim(
     # A user's behaviour may print, and standard output is kept for the result.
     with redirect_stdout(sys.stderr):
         simulation = Simulation.load(
-            scenario, seed, weights, settings=dict(map(_change, changes or ()))
+            scenario, seed, weights, settings=assignments("--set", changes)
         )
         result = run(simulation, trace=trace, animation=animation)
     typer.echo(result.to_json() if json else summary(simulation))
     raise typer.Exit(0 if result.success else 1)
-
-
-def _change(written: str) -> tuple[str, str]:
-    name, equals, value = written.partition("=")
-    if not equals:
-        raise InputError(f"--set takes NAME=VALUE, such as executive.margin=0.2; got '{written}'")
-    return name.strip(), value.strip()

@@ -1,0 +1,1 @@
+"""Runs scenarios over many seeds and variants, and compares them."""
