@@ -19,10 +19,10 @@ def test_the_page_lists_every_shipped_task_and_signal():
     tasks = {head for file in files for head in file["schemas"]}
     signals = {
         f"{family.name}({', '.join(family.parameters)})".removesuffix("()")
-        for family in Simulation.load("demo").agent.pilot.world.vocabulary().families
+        for family in Simulation.load("demo").agent.pilot.vocabulary().families
     }
     listed = set(re.findall(r"^\| `(?!heed )(.+?)`", PAGE.read_text("utf-8"), re.MULTILINE))
-    assert listed == tasks | signals | {"running(schema)"}
+    assert listed == tasks | signals | {"running(schema)", "busy"}
 
 
 def visits(sim, run):

@@ -22,7 +22,6 @@ from heed.site import Site
 from heed.teaching.course import Course
 from heed.teaching.pad_profile import PadProfile
 from heed.teaching.weights_file import WeightsFile
-from heed.world.world import World
 
 
 def check_files(files: Sequence[Path]) -> dict[Path, str | InputError]:
@@ -90,8 +89,8 @@ def _check_pad(document: Document) -> str:
 def _check_tasks(files: Sequence[Path]) -> None:
     """With no scenario to name them, any place and any object will do."""
     settings = Settings()
-    vocabulary = World(
-        Site.load(shipped("scenarios")["blank"]).briefing(), settings, InlineJobs()
+    vocabulary = Pilot(
+        Site.load(shipped("scenarios")["blank"]), settings, InlineJobs()
     ).vocabulary()
     library = Library(files, shipped=shipped("tasks").values())
     Executive(library, settings.executive, replace(vocabulary, names={}))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -15,12 +16,14 @@ from heed.executive.library import Library
 from heed.executive.progress import SavedTask, StepProgress
 from heed.executive.relays import WHEELS, meaning_of
 from heed.executive.tasks import Mode, Task, TaskStatus
+from heed.executive.vocabulary import Vocabulary
 from heed.files.model import Model
 from heed.geometry import Velocity
 from heed.perception.percepts import Percepts
 from heed.settings import Settings
-from heed.shipped import shipped
+from heed.shipped import CONFIG, shipped
 from heed.site import Site
+from heed.workload import Workload
 from heed.world.world import World
 
 
@@ -49,10 +52,11 @@ class Pilot:
         self, site: Site, settings: Settings, jobs: Executor, *, stand_ins: bool = True
     ) -> None:
         self.world = World(site.briefing(), settings, jobs)
-        self.executive = Executive(
+        self._workload = Workload(self.world, lambda: self.executive)
+        self.executive: Executive = Executive(
             library_of(site),
             settings.executive,
-            self.world.vocabulary(),
+            self.vocabulary(),
             world=self.world,
             stand_ins=stand_ins,
         )
@@ -69,6 +73,10 @@ class Pilot:
         self._elapsed = 0.0
         self._lasting: dict[str, float] = {}
         self._restored: dict[str, float] = {}
+
+    def vocabulary(self) -> Vocabulary:
+        known = self.world.vocabulary()
+        return replace(known, families=[*known.families, *self._workload.families()])
 
     @property
     def jobs_done(self) -> bool:
@@ -99,7 +107,7 @@ class Pilot:
         library, briefed = library_of(site), self.world.briefing
         self.world.rebrief(site.briefing())
         try:
-            self.executive.reload(library, self.world.vocabulary())
+            self.executive.reload(library, self.vocabulary())
         except InputError:
             self.world.rebrief(briefed)
             raise
@@ -202,4 +210,5 @@ class Pilot:
 
 
 def library_of(site: Site) -> Library:
-    return Library(site.schemas, shipped=shipped("tasks").values())
+    docking = [CONFIG / "docking.yaml"] if "dock" in site.briefing().places else []
+    return Library(site.schemas, shipped=[*shipped("tasks").values(), *docking])

@@ -102,6 +102,8 @@ class Battery(Model):
     charge: Fraction = 1.0
     runtime: Positive = Field(9000.0, description="s of driving at full speed")
     charge_time: Positive = Field(3600.0, description="s from flat to full")
+    noise: Fraction = Field(0.0, description="the deviation of a reading")
+    sag: Fraction = Field(0.0, description="by how much less it reads at full speed")
 
 
 class Fault(Model):

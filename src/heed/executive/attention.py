@@ -1,10 +1,7 @@
 """Keeps the compiled form of working memory up to date, and settles it in each cycle."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-
-import numpy as np
 
 from heed.errors import InputError
 from heed.executive.agenda import Agenda
@@ -40,16 +37,11 @@ class Attention:
         self._board = board
         self._leaves = leaves
         self._settings = settings
+        self._reported = [signal for signal, _ in library.reported]
         self._unwatched = 0.0
         self.taught = Weights()
         self._compile()
         self.activity = self.network.run(board.values)
-        self._last = self._by_schema, self.activity.activation
-
-    def running(self, schema: str) -> float:
-        """Return how many of a schema's nodes were released in the last cycle."""
-        by_schema, activation = self._last
-        return float(np.count_nonzero(activation[by_schema[schema]]))
 
     def step_of(self, node: Node, holders: Collection[Node]) -> Node:
         """Return the leaf that now works for a node: a holder, or else the most active."""
@@ -93,7 +85,6 @@ class Attention:
         else:
             dropped = [node for node in self._leaves.running if not released[node.index]]
         self._leaves.halt(*dropped)
-        self._last = self._by_schema, self.activity.activation
         return self.activity
 
     def conclude(self) -> None:
@@ -133,10 +124,9 @@ class Attention:
         self.endings = Endings(network, self._leaves.halt, self._end_task)
         self.contest = Contest([node for node in network.written if node.leaf is not None])
         self.clocks = Clocks(network.nodes, self._board, standing)
-        self._board.watch([*standing, *(s for node in network.nodes for s in node.signals())])
-        self._by_schema: dict[str, list[int]] = defaultdict(list)
-        for node in network.nodes:
-            self._by_schema[node.kind].append(node.index)
+        self._board.watch(
+            [*self._reported, *standing, *(s for node in network.nodes for s in node.signals())]
+        )
         self._memory.reshaped = False
 
     def _add_inputs(self) -> None:

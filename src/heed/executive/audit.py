@@ -37,6 +37,8 @@ def audit(library: Library, board: SignalBoard, resources: Collection[str]) -> N
         library.entry_for(standing.task, origin)
         for signal in (*_read_by(standing.when), *_read_by(standing.until)):
             board.check(signal, origin, where=f"the standing task '{standing.task}'")
+    for signal, origin in library.reported:
+        board.parsed(str(signal), origin)
     _check_nesting(library)
 
 

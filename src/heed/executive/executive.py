@@ -16,6 +16,7 @@ from heed.executive.graph import Node
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
+from heed.executive.outlook import Outlook
 from heed.executive.progress import Progress, progress_of, take_up
 from heed.executive.relays import WHEELS, VelocityRelay
 from heed.executive.signals import SignalBoard
@@ -58,6 +59,7 @@ class Executive:
         self.library = library
         self._board, self._memory, self._attention = self._assemble(library, vocabulary)
         self._holders: list[Node] = []
+        self.outlook = Outlook(self._attention.network, self._attention.activity)
         self._foremost: list[Node] = []
         self._time = math.inf
 
@@ -187,7 +189,7 @@ class Executive:
         margin = settings.margin * (1 + self._modulation(settings.persistence))
         holders = attention.contest.decide(activity.activation, self._holders, margin)
         leaves.pass_claims(self._holders, holders)
-        self._holders = holders
+        self._holders, self.outlook = holders, Outlook(attention.network, activity, holders)
         self._note_foremost(activity.activation, margin)
         gain = 1 + AROUSAL_GAIN * self._modulation(settings.arousal)
         rates = attention.clocks.rates(activity, holders, settings, gain)
@@ -230,10 +232,13 @@ class Executive:
         running = Family(
             "running",
             "how many nodes of a schema were released in the last cycle",
-            lambda schema: self._attention.running(schema),
+            lambda schema: self.outlook.running(schema),
             ("schema",),
         )
-        families, names = (*vocabulary.families, running), {"schema": library.entries}
+        busy = Family(
+            "busy", "1 if a task that was asked for wanted a wheel", lambda: self.outlook.busy()
+        )
+        families, names = (*vocabulary.families, running, busy), {"schema": library.entries}
         board = SignalBoard(Vocabulary(families, {**vocabulary.names, **names}), library.signals)
         audit(library, board, (*vocabulary.resources, *library.resources))
         for name in filter(None, (self.settings.arousal, self.settings.persistence)):

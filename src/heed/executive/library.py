@@ -6,7 +6,18 @@ from pathlib import Path
 
 from heed.errors import InputError, Origin, unknown
 from heed.executive.relays import SELF, velocity_signals
-from heed.executive.schemas import Action, Schema, Service, Signal, Standing, TaskFile
+from heed.executive.schemas import (
+    LEVELS,
+    Action,
+    Level,
+    Need,
+    Needs,
+    Schema,
+    Service,
+    Signal,
+    Standing,
+    TaskFile,
+)
 from heed.executive.syntax import parse_call
 from heed.executive.terms import Call
 from heed.executive.twist_mux import Mux, as_tasks, read_mux
@@ -14,6 +25,8 @@ from heed.files.document import Document
 
 SHIPPED = "heed."
 """The prefix that names a shipped schema even where a user's has replaced it."""
+NEED = Signal(timeout=2.0)
+"""A need lapses to 0 when the motivation stage falls silent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +54,32 @@ class Declaration:
 
 class Library:
     def __init__(self, files: Iterable[str | Path], *, shipped: Iterable[Path] = ()) -> None:
-        """Read task files. A schema or standing task in `files` replaces a shipped one."""
+        """Read task files. A schema, standing task or need replaces an earlier, shipped one."""
         self.entries: dict[str, Entry] = {}
         self.signals: dict[str, Declaration] = {}
         self.standing: dict[Call, list[tuple[Standing, Origin]]] = {}
         self.resources: list[str] = []
-        self._read(shipped)
+        self._needs: dict[str, tuple[Level, Need, Origin]] = {}
+        for path in shipped:
+            self._read([path])
         self.entries |= {SHIPPED + name: entry for name, entry in self.entries.items()}
         self._read(files)
 
     @property
     def names(self) -> list[str]:
         return [name for name in self.entries if not name.startswith(SHIPPED)]
+
+    @property
+    def needs(self) -> Needs:
+        return {
+            level: {name: need for name, (own, need, _) in self._needs.items() if own == level}
+            for level in LEVELS
+        }
+
+    @property
+    def reported(self) -> list[tuple[Call, Origin]]:
+        """The signals that every decision has to hold, since the needs are read from them."""
+        return [(need.signal, origin) for _, need, origin in self._needs.values()]
 
     @property
     def velocity_topics(self) -> list[str]:
@@ -109,8 +136,19 @@ class Library:
                     self._declare(Declaration(Call(name), signal, entry.origin("velocity")))
             for i, task in enumerate(file.standing):
                 standing.setdefault(task.task, []).append((task, document.origin("standing", i)))
+            self._read_needs(document, file)
         self.entries |= entries
         self.standing |= standing
+
+    def _read_needs(self, document: Document, file: TaskFile) -> None:
+        for level, features in file.needs.items():
+            for name, need in features.items():
+                origin = document.origin("needs", level, name)
+                if name in LEVELS:
+                    raise InputError(f"'{name}' is a level. Choose another name.", origin)
+                self._needs[name] = level, need, origin
+                for each in (name, *LEVELS):
+                    self._declare(Declaration(Call(f"need.{each}"), NEED, origin))
 
     def _declare(self, new: Declaration) -> None:
         first = self.signals.setdefault(new.head.name, new)

@@ -44,6 +44,9 @@ class Network:
         self.nodes, self.edges, layers = _layered(self.written)
         self.index = {node.name: node.index for node in self.written}
         self.ends = [(e.index, n.name, e.child.name) for n in self.written for e in n.edges]
+        self.by_schema: dict[str, list[int]] = {}
+        for node in self.nodes:
+            self.by_schema.setdefault(node.kind, []).append(node.index)
         self.parent = indices(edge.step.parent.index for edge in self.edges)
         self.child = indices(edge.child.index for edge in self.edges)
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
@@ -70,6 +70,27 @@ class Standing(Model):
     until: OptionalCondition = None
     weight: Weight = 1.0
     cooldown: NonNegative = 0.0
+
+
+class Need(Model):
+    """A feature of a level of need, whose chance of being met follows a signal linearly."""
+
+    signal: WrittenCall
+    met: float = 1.0
+    unmet: float = 0.0
+    utility: Positive = 1.0
+    gated: bool = Field(True, description="whether it waits for the lower levels")
+
+    @model_validator(mode="after")
+    def _has_a_range(self) -> Need:
+        if self.met == self.unmet:
+            raise BadKey("met", "'met' and 'unmet' must differ; they are 1 and 0 by default")
+        return self
+
+
+Level: TypeAlias = Literal["safety", "basic", "capability", "teaming", "learning"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+Needs: TypeAlias = Mapping[Level, Mapping[str, Need]]
 
 
 class Action(Model):
@@ -168,4 +189,5 @@ class TaskFile(Model):
     resources: Several[str] = ()
     signals: Annotated[dict[str, Signal], BeforeValidator(_by_name)] = {}
     schemas: dict[str, Schema] = {}
+    needs: dict[Keyword[Level], dict[Annotated[str, Field(pattern=r"^\w+$")], Need]] = {}
     standing: tuple[Standing, ...] = ()

@@ -14,6 +14,8 @@ from heed.site import Briefing
 
 UNPLACED = 0.5
 """s without odometry after which nothing says where the robot is."""
+BATTERY_LIFE = 12.0
+"""s for which a battery reading stands. A TurtleBot 4 sends one every five."""
 
 
 class Perception:
@@ -57,7 +59,7 @@ class Perception:
             velocity=self._trail.velocity,
             sweep=self._sweep(readings.scan) if readings.scan else None,
             view=self._view(now, readings.image, detectors) if readings.image else None,
-            battery=self._battery,
+            battery=self._battery if now - self._battery_at <= BATTERY_LIFE else None,
             hazards=self._hazards,
         )
 
@@ -65,7 +67,7 @@ class Perception:
         self._lidar = Lidar(self._robot.lidar)
         self._trail = Trail(self._robot)
         self._placed = -math.inf
-        self._battery: float | None = None
+        self._battery, self._battery_at = 1.0, -math.inf
         self._hazards: frozenset[Hazard] = frozenset()
 
     def _hear(self, readings: Readings) -> None:
@@ -76,6 +78,7 @@ class Perception:
         if readings.intrinsics and self._vision:
             self._vision.calibrate(readings.intrinsics)
         if readings.battery is not None and math.isfinite(readings.battery):
+            self._battery_at = self._now
             self._battery = min(max(readings.battery / self._robot.battery_full, 0.0), 1.0)
         if readings.hazards is not None:
             self._hazards = readings.hazards

@@ -12,6 +12,7 @@ from heed.files.model import Model
 from heed.settings.executive import ExecutiveSettings
 from heed.settings.guard import GuardSettings
 from heed.settings.navigation import NavigationSettings
+from heed.settings.needs import NeedsSettings
 from heed.settings.pad import PadSettings
 from heed.settings.perception import PerceptionSettings
 from heed.settings.search import SearchSettings
@@ -25,6 +26,7 @@ class Settings(Model):
     guard: GuardSettings = Field(default_factory=GuardSettings)
     navigation: NavigationSettings = Field(default_factory=NavigationSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)
+    needs: NeedsSettings = Field(default_factory=NeedsSettings)
     teaching: TeachingSettings = Field(default_factory=TeachingSettings)
     pad: PadSettings = Field(default_factory=PadSettings)
     sim: SimSettings = Field(default_factory=SimSettings)
@@ -37,10 +39,14 @@ class Settings(Model):
                 yield f"{stage}.{name}", field
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
-        """Return these settings with some replaced, by dotted name. A value may be text."""
+        """Return these settings with some replaced, by dotted name. A value may be text.
+
+        A part that can be switched off is set by its bare name too: `needs=off`.
+        """
         names = [name for name, _ in self.catalogue()]
         data = self.model_dump()
         for name, value in changes.items():
+            name = f"{name}.enabled" if f"{name}.enabled" in names else name
             if name not in names:
                 raise unknown("setting", name, names)
             stage, _, key = name.partition(".")

@@ -1,5 +1,7 @@
 """A simulated battery, which drains with effort and charges at the dock."""
 
+from numpy.random import Generator
+
 from heed.geometry import Point, Pose, Velocity
 from heed.robot import Robot
 from heed.scenario import PLACE_RANGE, Battery
@@ -11,16 +13,27 @@ PARKED = 0.05
 
 
 class Pack:
-    def __init__(self, battery: Battery, robot: Robot, dock: Point | None) -> None:
+    def __init__(
+        self, battery: Battery, robot: Robot, dock: Point | None, random: Generator
+    ) -> None:
         self.charge = battery.charge
         """From 0 to 1."""
         self._battery = battery
         self._robot = robot
         self._dock = dock
+        self._random = random
+        self._effort = 0.0
+
+    def reading(self) -> float:
+        """Return what the robot reports, on its own scale."""
+        battery = self._battery
+        noise = self._random.normal(0, battery.noise) if battery.noise else 0.0
+        return (self.charge - battery.sag * self._effort + noise) * self._robot.battery_full
 
     def advance(self, pose: Pose, wheels: Velocity, seconds: float) -> None:
         robot = self._robot
         effort = max(abs(wheels.forward) / robot.max_forward, abs(wheels.turn) / robot.max_turn)
+        self._effort = effort
         if self._dock and effort < PARKED and pose.distance_to(self._dock) <= PLACE_RANGE:
             self.charge = min(self.charge + seconds / self._battery.charge_time, 1.0)
         else:

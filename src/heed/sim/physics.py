@@ -67,7 +67,9 @@ class Physics:
             self.camera = Camera(robot.camera, arena, faces(site), settings.image_width, grain)
             self._images = _Timer(robot.camera.rate)
         dock = site.briefing().places.get("dock")
-        self._pack = Pack(scenario.battery, robot, dock.position if dock else None)
+        self._pack = Pack(
+            scenario.battery, robot, dock.position if dock else None, stream(seed, "battery")
+        )
         self._gripper = Gripper(arena, scenario, settings.gripper_time)
         self._faults = scenario.faults
         self._events = deque(sorted(scenario.events, key=lambda event: event.at))
@@ -123,7 +125,7 @@ class Physics:
         wanted = image and "camera_silent" not in faults
         if wanted and self.camera and self._images.due(now):
             picture, lens = self.camera.image(now, pose), self.camera.intrinsics
-        battery = None if "battery_silent" in faults else self.battery * self._robot.battery_full
+        battery = None if "battery_silent" in faults else self._pack.reading()
         hazards, self._hazards = self._hazards, frozenset()
         return Readings(scan, odometry, correction, picture, lens, battery, hazards)
 

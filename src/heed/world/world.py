@@ -28,6 +28,8 @@ from heed.world.surroundings import RANGE, Surroundings
 
 STALE = 0.6
 """s without a pose or a sweep after which the robot is taken to be blind."""
+SETTLED = 10.0
+"""s after a jump in which localisation earns its trust back."""
 JUMP, YAW_JUMP = 0.3, 0.25
 """m and rad in one step, unexplained by odometry, that mean that localisation changed its mind."""
 
@@ -52,7 +54,7 @@ class World:
         self._headway = Headway()
         self._distances = Distances(self.grid, briefing.robot.radius, jobs)
         self._located = False
-        self._posed = self._swept = -math.inf
+        self._posed = self._swept = self._jumped_at = -math.inf
 
     @property
     def silent(self) -> str | None:
@@ -78,6 +80,7 @@ class World:
         if percepts is None:
             return
         if self._jumped(percepts):
+            self._jumped_at = now
             self.grid.forget_seen()
             self.surroundings.forget()
         self._located, self._posed = True, now
@@ -151,6 +154,13 @@ class World:
                 "1 while the base reports it",
                 lambda kind: kind in self.hazards,
                 ("hazard",),
+            ),
+            Family("linked", "1 while odometry arrives", lambda: self.silent != "odometry"),
+            Family("sensing", "1 while odometry and scans both arrive", lambda: not self.silent),
+            Family(
+                "localised",
+                "0 when the pose has just jumped, and back to 1 over ten seconds",
+                lambda: min(abs(self.now - self._jumped_at) / SETTLED, 1.0),
             ),
             Family("battery", "the charge, from 0 to 1; 1 until it is heard", lambda: self.battery),
         ]

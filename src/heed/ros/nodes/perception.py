@@ -80,10 +80,9 @@ class PerceptionNode(Host[PerceptionParameters]):
         self._placed = self._placed or correction is not None or self._may_go_without_map(frame)
         if self._placed:
             odometry, hazards = read_odometry(message), self._hazards.present
+            battery, self._battery = self._battery, None
             self._step(
-                Readings(
-                    odometry=odometry, correction=correction, battery=self._battery, hazards=hazards
-                )
+                Readings(odometry=odometry, correction=correction, battery=battery, hazards=hazards)
             )
 
     def _may_go_without_map(self, frame: str) -> bool:

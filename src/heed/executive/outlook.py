@@ -1,0 +1,61 @@
+"""What the executive can tell of itself: who ran and won in the last cycle, and what is left."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from heed.executive.graph import Node
+from heed.executive.network import Activity, Network
+from heed.executive.relays import WHEELS
+from heed.executive.syntax import parse_call
+from heed.executive.terms import Call
+
+MOST_NODES = 2_000
+"""That `unfinished` yields. A shared node counts each time, so there could be very many."""
+
+
+@dataclass(slots=True)
+class Outlook:
+    """One cycle, kept for the next. It stays valid while working memory is compiled again."""
+
+    network: Network
+    activity: Activity
+    holders: Collection[Node] = ()
+
+    def running(self, schema: str) -> float:
+        """Return how many of a schema's nodes were released."""
+        nodes = self.network.by_schema.get(schema)
+        return float((self.activity.activation[nodes] > 0).sum()) if nodes else 0.0
+
+    def winning(self, schema: str) -> bool:
+        """Return whether a node of a schema, or one that works for it, held a wheel."""
+        nodes = (self.network.nodes[i] for i in self.network.by_schema.get(schema, ()))
+        return any(leaf in self.holders for leaf in self._drivers(list(nodes)))
+
+    def busy(self) -> bool:
+        """Return whether a task that was asked for wanted a wheel."""
+        return any(True for _ in self._drivers(self._asked_for()))
+
+    def unfinished(self) -> Iterator[tuple[Call, bool]]:
+        """Yield what is left of the tasks that were asked for, in order, and whether it repeats."""
+        stack = self._asked_for()[::-1]
+        for count in range(MOST_NODES + 1):
+            if not stack:
+                return
+            node = stack.pop()
+            yield parse_call(node.name), node.schema.repeat or count == MOST_NODES
+            stack += [step.current.child for step in reversed(node.work) if not step.finished]
+
+    def _asked_for(self) -> list[Node]:
+        steps = self.network.nodes[0].steps
+        return [step.current.child for step in steps if step.task and not step.task.standing]
+
+    def _drivers(self, stack: list[Node]) -> Iterator[Node]:
+        """Yield the released leaves at or below some nodes that claim a wheel."""
+        seen, index, activation = set(), self.network.index, self.activity.activation
+        while stack:
+            node = stack.pop()
+            if node not in seen and node.name in index and activation[index[node.name]]:
+                seen.add(node)
+                if not set(WHEELS).isdisjoint(node.schema.claims):
+                    yield node
+                stack += [step.current.child for step in node.work]

@@ -1,0 +1,109 @@
+from itertools import groupby
+
+import pytest
+import yaml
+
+from heed import Simulation
+from heed.shipped import CONFIG
+
+SITE = {
+    "map": str(CONFIG / "maps" / "flat.yaml"),
+    "robot": "burger",
+    "start": [1.0, 1.0, 0.0],
+    "places": {"near": [1.6, 2.2], "far": [3.2, 2.8]},
+    "schemas": ["tasks.yaml"],
+    "tasks": ["rounds"],
+}
+TASKS = """
+signals: [heat]
+needs: {safety: {cool: {signal: heat, met: 40, unmet: 80}}}
+schemas:
+  rounds: {repeat: true, sequence: [goto(far), goto(home)]}
+standing: [{task: say(hot), when: need.cool > 0.5, cooldown: 100}]
+"""
+DOCK = [1.0, 1.0]
+
+
+@pytest.fixture
+def simulation(write):
+    def simulation(battery, settings=None, teach=False, **keys):
+        write("tasks.yaml", TASKS)
+        battery = {"runtime": 400, "charge_time": 40} | battery
+        site = write("site.yaml", yaml.safe_dump(SITE | {"battery": battery} | keys))
+        return Simulation.load(site, seed=1, teach=teach, settings=settings)
+
+    return simulation
+
+
+def run(sim):
+    frames = []
+    while not sim.done:
+        frames.append(sim.step())
+    return frames
+
+
+def stops(frames):
+    """Return the charge at the start and at the end of each stay at the dock."""
+    stays = groupby(frames, lambda frame: frame.winners.get("forward") == "wait")
+    return [(s[0].battery, s[-1].battery) for waits, stay in stays if waits and (s := list(stay))]
+
+
+@pytest.mark.parametrize(
+    ("battery", "faults"),
+    [({}, []), ({"noise": 0.03, "sag": 0.08}, []), ({}, [{"kind": "battery_silent", "at": 50}])],
+    ids=["clean", "noisy", "missing"],
+)
+def test_the_robot_charges_once_late_and_resumes_although_its_rounds_pass_the_dock(
+    simulation, battery, faults
+):
+    frames = run(simulation({"charge": 0.4} | battery, dock=DOCK, faults=faults, time_limit=220))
+    ((arrived, left),) = stops(frames)
+    assert 0.04 < arrived < 0.25
+    assert left > 0.9
+    assert faults or frames[-1].winners["forward"] in ("drive(far)", "drive(home)")
+
+
+def test_without_needs_the_same_battery_runs_flat(simulation):
+    sim = simulation({"charge": 0.1}, {"needs": "off"}, dock=[1.6, 2.2], time_limit=70)
+    assert run(sim)[-1].battery == 0
+
+
+def test_it_charges_only_as_much_as_the_work_ahead_needs(simulation):
+    sim = simulation({"charge": 0.16}, dock=DOCK, tasks=["patrol(near, far, near, far, near)"])
+    ((_, left),) = stops(run(sim))
+    assert 0.25 < left < 0.7
+    assert sim.result().success
+
+
+def test_with_no_dock_it_goes_home_and_asks_once(simulation):
+    sim = simulation({"charge": 0.2}, time_limit=70)
+    assert run(sim)[-1].pose.distance_to(DOCK) < 0.25
+    assert [text for _, text in sim.physics.said] == ["My battery is low. Please charge me."]
+
+
+def test_a_robot_that_was_never_sent_anywhere_stands_still_however_low(simulation):
+    sim = simulation({"charge": 0.03}, dock=[3.2, 2.8], tasks=["stand_by"], time_limit=10)
+    assert run(sim)[-1].signals["need.energy"] > 0.5
+    assert sim.result().distance == 0
+
+
+def test_a_need_of_the_users_own_starts_its_standing_task(simulation):
+    sim = simulation({}, events=[{"at": 2, "set": {"heat": 90}}], time_limit=5)
+    run(sim)
+    assert [(round(time), text) for time, text in sim.physics.said] == [(3, "hot")]
+
+
+def test_charging_earlier_can_be_taught_with_the_stick(simulation, tmp_path):
+    site = {"dock": DOCK, "places": {"near": [1.6, 2.2], "far": [3.2, 2.8], "home": [1.6, 2.2]}}
+    lesson = simulation({"charge": 0.42}, teach=True, **site)
+    frame = lesson.step()
+    while frame.time < 10:
+        frame = lesson.step()
+    while frame.time < 14:
+        bearing = frame.pose.bearing_to(DOCK)
+        frame = lesson.step(joy=(0.2 * (abs(bearing) < 0.5), max(min(3 * bearing, 2.5), -2.5)))
+    lesson.save_weights(tmp_path / "taught.yaml")
+
+    simulation({"charge": 0.6}, time_limit=130, **site)
+    taught = Simulation.load(tmp_path / "site.yaml", seed=2, weights=tmp_path / "taught.yaml")
+    assert 0.3 < stops(run(taught))[0][0] < 0.58
