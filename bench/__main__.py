@@ -1,10 +1,19 @@
-"""Runs every benchmark in turn, each in a process of its own."""
+"""Runs every benchmark that needs no ROS, each in a process of its own."""
 
 import subprocess
 import sys
 
-BENCHMARKS = ("executive", "mission", "goto", "barn", "order", "fetch", "teaching")
+BENCHMARKS = (
+    "executive",
+    "mission",
+    "goto",
+    "barn",
+    "order",
+    "fetch",
+    "teaching",
+    "energy --runs 12",
+)
 
 for name in BENCHMARKS:
     print(f"\n## python -m bench.{name}\n", flush=True)
-    subprocess.run([sys.executable, "-m", f"bench.{name}"], check=True)
+    subprocess.run([sys.executable, "-m", *f"bench.{name}".split()], check=True)

@@ -30,6 +30,7 @@
   <arg name="perception" default="true" description="Run perception on this machine"/>
   <arg name="executive" default="true" description="Run the executive on this machine"/>
   <arg name="guard" default="true" description="Run the guard on this machine"/>
+  <arg name="motivation" default="$(var executive)" description="Run the needs on this machine"/>
   <arg name="monitor" default="$(var executive)" description="Report on /diagnostics from this machine"/>
   <arg name="record" default="false" description="Record a new MCAP bag, heed-DATE-TIME, in this folder"/>
   <arg name="rviz" default="false" description="Open RViz"/>
@@ -85,6 +86,13 @@
       <param name="weights" value="$(var weights)" type="str"/>
       <param name="run_id" value="$(var run_id)" type="str"/>
       <param name="confirm_button" value="$(var confirm_button)" type="int"/>
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    </node>
+
+    <node pkg="heed_ros" exec="motivation" exec_name="motivation" if="$(var motivation)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="scenario" value="$(var scenario)" type="str"/>
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     </node>
 

@@ -73,3 +73,12 @@ def test_bad_input_is_refused_before_any_run(heed, tmp_path, arguments, message)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert message in refused.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_part_is_switched_off_by_its_name(heed):
+    varied = heed("--seeds", "1", "--vary", "needs=on,off", "--json")
+    assert [row["variant"] for row in json.loads(varied.stdout)["results"]] == [
+        "needs=on",
+        "needs=off",
+    ]
+    assert "Did you mean 'needs'" in heed("--without", "need").stderr

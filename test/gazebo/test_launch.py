@@ -4,7 +4,7 @@ import pytest
 
 from ros.launching import LaunchError, describe
 
-HEED = {"guard", "perception", "executive", "monitor"}
+HEED = {"guard", "perception", "executive", "motivation", "monitor"}
 
 
 def programs(**arguments):

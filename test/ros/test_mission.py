@@ -92,3 +92,24 @@ def test_signals_come_from_events_and_from_other_nodes_and_bad_ones_are_ignored(
     assert "answer done" not in executive.output
     signals.publish(Signals(names=["button"], values=[1.0]))
     graph.until(lambda: "answer done" in executive.output, "the task ended")
+
+
+def test_a_mission_with_a_recharge_in_the_middle_and_a_motivation_node_that_dies(graph, flat):
+    scenario = flat(
+        "robot: burger\ndock: [1.0, 0.9]\nplaces: {near: [1.6, 2.2], far: [3.2, 2.8]}\n"
+        "battery: {charge: 0.17, runtime: 400, charge_time: 40}\n"
+        'tasks: ["patrol(near, far, near, far, near, far, near, far)"]'
+    )
+    truths = graph.record(topics.TRUTH)
+    motivation = graph.start("motivation", scenario=scenario, use_sim_time=True)
+    executive = start_robot(graph, scenario, speed=10)["executive"]
+    graph.until(lambda: "far) done" in executive.output, "the end of the patrol", timeout=300)
+    assert "recharge done" in executive.output
+    charges = [truth.battery for truth in truths]
+    assert min(charges) > 0
+    assert max(charges) > 0.25
+    assert truths[-1].collisions == 0
+
+    assert "motivation node is silent" not in executive.output
+    motivation.end(signal.SIGKILL)
+    graph.until(lambda: "motivation node is silent" in executive.output, "the executive's word")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, assignments
+from heed.cli.options import Changes, Without, assignments, switched_off
 from heed.errors import InputError
 
 RUNS, SUMMARY, PLOT = "runs.csv", "summary.json", "plot.png"
@@ -23,6 +23,7 @@ def evaluate(
         typer.Option(metavar="NAME=A,B", help="Compare a setting's values, or weights files."),
     ] = None,
     changes: Changes = None,
+    without: Without = "",
     weights: Annotated[
         Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
     ] = None,
@@ -47,7 +48,11 @@ def evaluate(
         name: list(dict.fromkeys(value.strip() for value in values.split(",")))
         for name, values in assignments("--vary", vary).items()
     }
-    fixed = assignments("--set", changes) | ({WEIGHTS: str(weights)} if weights else {})
+    fixed = (
+        assignments("--set", changes)
+        | switched_off(without)
+        | ({WEIGHTS: str(weights)} if weights else {})
+    )
     with redirect_stdout(sys.stderr):
         trials = plan(scenarios, range(first_seed, first_seed + seeds), fixed, varied)
     if out:

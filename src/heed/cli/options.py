@@ -4,12 +4,27 @@ from typing import Annotated
 
 import typer
 
-from heed.errors import InputError
+from heed.errors import InputError, unknown
 
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
 ]
+Without = Annotated[str, typer.Option(metavar="PART,...", help="Switch parts off: needs.")]
+
+
+def switched_off(written: str) -> dict[str, str]:
+    """Return the settings that `--without` stands for."""
+    from heed.settings import Settings
+
+    parts = [
+        name.partition(".")[0] for name, _ in Settings.catalogue() if name.endswith(".enabled")
+    ]
+    names = [name.strip().lower() for name in written.split(",") if name.strip()]
+    for name in names:
+        if name not in parts:
+            raise unknown("part", name, parts)
+    return dict.fromkeys(names, "off")
 
 
 def assignments(option: str, written: list[str] | None) -> dict[str, str]:

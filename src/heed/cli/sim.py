@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, assignments
+from heed.cli.options import Changes, Without, assignments, switched_off
 
 
 def sim(
@@ -19,6 +19,7 @@ def sim(
         Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
     ] = None,
     changes: Changes = None,
+    without: Without = "",
     trace: Annotated[
         Path | None, typer.Option(metavar="F.jsonl", help="Write one JSON object for each cycle.")
     ] = None,
@@ -36,7 +37,7 @@ def sim(
     # A user's behaviour may print, and standard output is kept for the result.
     with redirect_stdout(sys.stderr):
         simulation = Simulation.load(
-            scenario, seed, weights, settings=assignments("--set", changes)
+            scenario, seed, weights, settings=assignments("--set", changes) | switched_off(without)
         )
         result = run(simulation, trace=trace, animation=animation)
     typer.echo(result.to_json() if json else summary(simulation))

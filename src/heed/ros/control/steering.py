@@ -30,8 +30,8 @@ class Steering:
         self._reload_executive = reload
         self._call_off = call_off
         self._on_change = on_change
-        perception = names.RELOAD_PERCEPTION
-        self._perception = node.create_client(perception.type, perception.name)
+        others = (names.RELOAD_PERCEPTION, names.RELOAD_MOTIVATION)
+        self._others = [node.create_client(other.type, other.name) for other in others]
         for service, act in (
             (names.PAUSE, self._pause),
             (names.RESUME, self._resume),
@@ -77,9 +77,10 @@ class Steering:
 
     def _reload(self, _: object) -> str:
         self._reload_executive()
-        # A perception node that is not there reads the files anyway when it starts.
-        if self._perception.service_is_ready():
-            self._perception.call_async(names.RELOAD_PERCEPTION.type.Request())
+        # A node that is not there reads the files anyway when it starts.
+        for other in self._others:
+            if other.service_is_ready():
+                other.call_async(other.srv_type.Request())
         return "reloaded the scenario and its schemas"
 
     def _running(self, written: str) -> list[Task]:

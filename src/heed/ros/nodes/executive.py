@@ -82,6 +82,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
             self.get_logger().warning(ignored, throttle_duration_sec=10)
         else:
             self._sources.put(signals)
+            self._desk.hear(signals)
 
     def _watch(self) -> None:
         if self._age(self._stepped, self.now()) >= LATE:
