@@ -22,7 +22,7 @@ def test_the_page_lists_every_shipped_task_and_signal():
         for family in Simulation.load("demo").agent.pilot.vocabulary().families
     }
     listed = set(re.findall(r"^\| `(?!heed )(.+?)`", PAGE.read_text("utf-8"), re.MULTILINE))
-    assert listed == tasks | signals | {"running(schema)", "busy"}
+    assert listed == tasks | signals | {"running(schema)"}
 
 
 def visits(sim, run):

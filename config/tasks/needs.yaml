@@ -5,10 +5,10 @@ needs:
     cliffs: {signal: reports(cliff), met: 0, unmet: 1}
   basic:
     energy: {signal: energy.chance, utility: 3, gated: false}
-    link: {signal: linked}
+    link: {signal: health.link}
   capability:
-    sensors: {signal: sensing, utility: 2}
-    localisation: {signal: localised, utility: 2}
+    sensors: {signal: health.sensors, utility: 2}
+    localisation: {signal: health.pose, utility: 2}
     load: {signal: full, met: 0, unmet: 1}
 
 signals:
@@ -21,7 +21,7 @@ schemas:
   # It contends weakly long before it must win, which is what lets "charge earlier" be taught.
   recharge:
     description: Go to the charger, and stay until the battery holds enough for the work ahead.
-    goal: energy.enough or way_to_charger == 0 and battery > 0.995
+    goal: energy.enough or charger.way == 0 and battery > 0.995
     stimuli: {need.energy: 30, energy.low: 0.5, energy.committed: 1000}
     steps: [plug_in]
 
@@ -37,6 +37,6 @@ schemas:
 standing:
   - task: recharge
     weight: 0.01
-    when: has_worked and need.energy > 0.05 or busy and energy.low > 0.05
-    until: not (busy or energy.committed or need.energy > 0.01)
+    when: work.begun and need.energy > 0.05 or work.wanted and energy.low > 0.05
+    until: not (work.wanted or energy.committed or need.energy > 0.01)
     cooldown: 5

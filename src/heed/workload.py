@@ -24,11 +24,12 @@ class Workload:
 
     def families(self) -> list[Family]:
         return [
-            Family("has_worked", "1 once a task has asked for the wheels", self._worked),
-            Family("way_to_charger", "m to the dock or else home; 0 there", self._way_to_charger),
-            Family("work_ahead", "m that the tasks will drive, seen from there", self._work_ahead),
+            Family("work.wanted", "1 if a task that was asked for wanted a wheel", self._busy),
+            Family("work.begun", "1 once one has", lambda: self._has_worked),
+            Family("charger.way", "m to the dock or else home; 0 there", self._way_to_charger),
+            Family("work.ahead", "m that the tasks will drive, seen from there", self._work_ahead),
             Family(
-                "recharging", "1 while `recharge` has the wheels, ½ while not", self._recharging
+                "charger.claim", "1 while `recharge` has the wheels, ½ while not", self._recharging
             ),
         ]
 
@@ -36,9 +37,10 @@ class Workload:
     def _charger(self) -> str:
         return "dock" if "dock" in self._world.briefing.places else "home"
 
-    def _worked(self) -> bool:
-        self._has_worked = self._has_worked or self._executive().outlook.busy()
-        return self._has_worked
+    def _busy(self) -> bool:
+        busy = self._executive().outlook.busy()
+        self._has_worked |= busy
+        return busy
 
     def _recharging(self) -> float:
         outlook = self._executive().outlook

@@ -235,10 +235,7 @@ class Executive:
             lambda schema: self.outlook.running(schema),
             ("schema",),
         )
-        busy = Family(
-            "busy", "1 if a task that was asked for wanted a wheel", lambda: self.outlook.busy()
-        )
-        families, names = (*vocabulary.families, running, busy), {"schema": library.entries}
+        families, names = (*vocabulary.families, running), {"schema": library.entries}
         board = SignalBoard(Vocabulary(families, {**vocabulary.names, **names}), library.signals)
         audit(library, board, (*vocabulary.resources, *library.resources))
         for name in filter(None, (self.settings.arousal, self.settings.persistence)):

@@ -37,7 +37,7 @@ class Energy:
         gauge, robot = self._gauge, self._robot
         forward, turn = percepts.velocity if percepts else (0.0, 0.0)
         effort = min(max(abs(forward) / robot.max_forward, abs(turn) / robot.max_turn), 1.0)
-        way = signals.get("way_to_charger", 0.0)
+        way = signals.get("charger.way", 0.0)
         gauge.advance(seconds, effort, charging=way == 0 and effort < STILL)
         self._unread += seconds
         reading = percepts.battery if percepts else None
@@ -45,7 +45,7 @@ class Energy:
             self._reading, self._unread = reading, 0.0
             gauge.read(reading, effort)
 
-        recharging = signals.get("recharging", 0.0)
+        recharging = signals.get("charger.claim", 0.0)
         if recharging == 1 or (recharging and self._winning >= COMMIT):
             self._winning += seconds
         else:
@@ -56,7 +56,7 @@ class Energy:
             "energy.chance": self._chance(way) if gauge.heard else 1.0,
             "energy.low": (1 - gauge.charge) ** 3,
             "energy.committed": float(self._winning >= COMMIT),
-            "energy.enough": float(self._is_enough(signals.get("work_ahead", math.inf))),
+            "energy.enough": float(self._is_enough(signals.get("work.ahead", math.inf))),
         }
 
     def _chance(self, metres: float) -> float:

@@ -155,10 +155,12 @@ class World:
                 lambda kind: kind in self.hazards,
                 ("hazard",),
             ),
-            Family("linked", "1 while odometry arrives", lambda: self.silent != "odometry"),
-            Family("sensing", "1 while odometry and scans both arrive", lambda: not self.silent),
+            Family("health.link", "1 while odometry arrives", lambda: self.silent != "odometry"),
             Family(
-                "localised",
+                "health.sensors", "1 while odometry and scans both arrive", lambda: not self.silent
+            ),
+            Family(
+                "health.pose",
                 "0 when the pose has just jumped, and back to 1 over ten seconds",
                 lambda: min(abs(self.now - self._jumped_at) / SETTLED, 1.0),
             ),
