@@ -7,6 +7,7 @@ from bench.teaching.pupils import Heed
 from bench.teaching.rooms import site_of
 from bench.teaching.sittings import Mark, examine, teach
 
+from heed import Simulation
 from heed.executive.weights import ANY, Key, Weights
 from heed.teaching.course import Course
 
@@ -58,3 +59,17 @@ def test_however_wary_the_robot_turns_to_a_stronger_task(task):
     frames = [sim.step() for _ in range(160)]
     assert frames[70].winners["turn"] == "avoid_obstacles"
     assert max(frame.pose.x for frame in frames) < 1.4
+
+
+def test_a_correction_that_comes_as_late_as_the_pick_spoils_no_later_fetch(tmp_path):
+    lesson = Simulation.load("lesson", teach=True)
+    while lesson.step().winners.get("forward") != "pick(red)":
+        pass
+    lesson.tutor.name_winner("fetch(blue)")
+    lesson.save_weights(tmp_path / "taught.yaml")
+
+    later = Simulation.load("lesson", seed=1, weights=tmp_path / "taught.yaml")
+    while not (held := later.step().holding):
+        pass
+    assert held == ("blue",)
+    assert later.run().success

@@ -5,14 +5,14 @@ by lowering `drive`, or by lowering all of `goto` until the stimulus outweighs i
 holds in other tasks, and the last would make `goto` lose to them.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
 from heed.arrays import FloatArray
-from heed.executive.weights import Key
+from heed.executive.weights import Key, schema_of
 from heed.teaching.batch import Batch
 from heed.teaching.moments import Situation
 
@@ -21,38 +21,46 @@ INSTANCE = 0.4
 INPUT = 0.8
 """Of a written stimulus or inhibitor: "always" is a simpler lesson than "from some level on"."""
 ADDED = 2.0
-BYSTANDER = 0.1
+BYSTANDER = 0.02
 """Of a factor that no contest was about."""
 
 
 def freedoms(batch: Batch, situations: Sequence[Situation]) -> FloatArray:
     """Return each parameter's ρ, over that of a schema's factor."""
-    at_issue = frozenset().union(*map(_at_issue, situations))
-    terms = [
-        (1.0 if term.general == term else INSTANCE)
-        * (1.0 if term.kind == "parents" else INPUT)
-        * (1.0 if term in at_issue else BYSTANDER)
-        for term in batch.terms
-    ]
-    return np.array(terms + [ADDED] * len(batch.added))
+    free: dict[Key, float] = {}
+    for situation in dict.fromkeys(situations):
+        for term, freedom in _at_issue(situation):
+            free[term] = max(freedom, free.get(term, 0.0))
+    return np.array(
+        [free.get(term, BYSTANDER) for term in batch.terms] + [ADDED] * len(batch.added)
+    )
 
 
 @lru_cache(maxsize=1024)
-def _at_issue(situation: Situation) -> frozenset[Key]:
-    """Return the factors that lie above some contenders but not all, and those of their inputs.
+def _at_issue(situation: Situation) -> frozenset[tuple[Key, float]]:
+    """Return the factors that decide between any two contenders, each with its freedom.
 
-    Left out is a leaf with no inputs that is alone in its task, or beside leaves that have some.
-    It simply does that task, so it is the task, or the other leaf, that wins or loses.
+    They are the edges at which the two part, and the inputs there and at the contenders. What lies
+    between stays as written: "blue first", said while red is being picked, must not be learned as
+    "reach rather than pick", after which nothing would ever be picked.
+
+    Left out is a leaf with no inputs whose rival has some: it is the rival that wins or loses.
     """
-    (root, *parts), edges, inputs = situation.outline
-    leaves, moved = {part.name for part in parts if part.claims}, {key.node for key, _ in inputs}
-    steps = [key for key, _ in edges if key.node in leaves and key.source != root.name]
-    rivalled = Counter(key.source for key, _ in edges if key.node not in moved & leaves)
-    plain = {key for key in steps if key.node not in moved and rivalled[key.source] == 1}
-    lines = [set(situation.above(part.name)) for part in situation.contenders]
-    above = [
-        {term for key, _ in edges if key.node in line and key not in plain for term in key.terms}
-        for line in lines
-    ]
-    sensed = {term for key, _ in inputs if any(key.node in n for n in lines) for term in key.terms}
-    return frozenset(set.union(*above) - set.intersection(*above) | sensed)
+    (root, *_), edges, inputs = situation.outline
+    sensing = {key.node for key, _ in inputs}
+    lines = {part.name: situation.above(part.name) for part in situation.contenders}
+    found: set[tuple[Key, float]] = set()
+    for (one, ours), (other, theirs) in combinations(lines.items(), 2):
+        fork = [node for node in ours if node in theirs][-1]
+        ways = [key for key, _ in edges if key.source == fork and key.node in (*ours, *theirs)]
+        parted = {way.node for way in ways}
+        if len(set(map(schema_of, parted))) == 1:  # only the instances tell them apart
+            found |= {(way, 1.0) for way in ways}
+            continue
+        if fork != root.name and parted & sensing:
+            ways = [way for way in ways if way.node in sensing or way.node not in (one, other)]
+        sensed = [key for key, _ in inputs if key.node in (*parted, one, other)]
+        for keys, freedom in ((ways, 1.0), (sensed, INPUT)):
+            for key in keys:
+                found |= {(key, freedom * INSTANCE), (key.general, freedom)}
+    return frozenset(found)

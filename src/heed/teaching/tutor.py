@@ -185,13 +185,16 @@ class Tutor:
             self._save()  # before the fit, so that nothing is lost if the process dies in it
             before = self.course.weights
             self._fit_last()
-            self._report(verdict, before)
+            self._report(judge(self._corrective(samples) or samples, self._sigma), before)
 
     def _takeover(self, samples: list[Sample]) -> Takeover:
         watched = approvals(thinned(self._watched, MOST_FRAMES))
-        steered = list(without_recoveries(corrections(samples, self._sigma), self._sigma))
+        steered = self._corrective(samples)
         frames = as_frames(watched, approved=True) + as_frames(steered, approved=False)
         return Takeover(self._lesson, tuple(frames), self.course.base, self.course.weights)
+
+    def _corrective(self, samples: list[Sample]) -> list[Sample]:
+        return list(without_recoveries(corrections(samples, self._sigma), self._sigma))
 
     def _fitted(self, takeovers: list[Takeover]) -> Takeover:
         from heed.teaching.learner import learn  # imports torch
