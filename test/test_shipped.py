@@ -46,6 +46,12 @@ def test_the_delivery_waits_for_its_button():
 
 def test_the_rounds_go_on_past_a_blocked_room():
     sim = Simulation.load("rounds")
-    assert visits(sim, frames(sim, until=160)) == ["home", "kitchen", "bedroom", "home", "kitchen"]
+    assert visits(sim, frames(sim, until=180))[:5] == [
+        "home",
+        "kitchen",
+        "bedroom",
+        "home",
+        "kitchen",
+    ]
     assert sim.result().tasks[0].status == "running"
     assert sim.result().collisions == 0

@@ -101,6 +101,8 @@ class Clone(Heed):
     takeover on all the takeovers and, as Heed is, on the driving that was watched.
     """
 
+    SPARED = ("need.", "energy.", "health.", "work.", "charger.", "reports(")
+    """Signals that no lesson is about. Heed has to see past them; the network need not."""
     INPUTS, HIDDEN, EPOCHS = 64, 32, 100
 
     def __init__(self, rate: float) -> None:
@@ -160,7 +162,9 @@ class Clone(Heed):
         return other
 
     def _inputs(self, decision: Decision) -> np.ndarray:
-        values: dict[object, float] = {n: min(v, 1.0) for n, v in decision.signals.items()}
+        values: dict[object, float] = {
+            n: min(v, 1.0) for n, v in decision.signals.items() if not n.startswith(self.SPARED)
+        }
         for node, proposal in {**decision.proposals, "": decision.values}.items():
             values[node, 0] = proposal.get("forward", 0.0) / 0.26
             values[node, 1] = proposal.get("turn", 0.0) / 1.82
