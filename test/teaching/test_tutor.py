@@ -121,3 +121,15 @@ def test_an_abandoned_takeover_leaves_no_trace(classroom):
     room.tutor.abandon()
     assert room.run(1) == "left"
     assert room.tutor.course.takeovers == []
+
+
+def test_a_change_of_mind_sets_aside_nothing_of_an_unrelated_lesson(classroom):
+    room = classroom({"left": 1.6, "wary": 1})
+    room.correct(RIGHT, near=0.9)
+    room.correct(LEFT, 1, near=0.8)
+    room.executive.stop()
+    room.executive.start("spin(1)", 2)
+    room.executive.start("spin(-1)")
+    for turn in (-1, -1, 1):
+        assert room.correct(Velocity(0, turn), 3) == f"spin({turn})"
+    assert set(room.tutor.course.takeovers[-1].outvotes) == {2, 3}

@@ -11,7 +11,7 @@ from heed.executive.weights import Weights
 from heed.settings.teaching import TeachingSettings
 from heed.teaching import likelihood
 from heed.teaching.batch import Batch, Rows, lay_out
-from heed.teaching.freedoms import freedoms
+from heed.teaching.freedoms import at_issue, freedoms
 from heed.teaching.moments import Situation
 from heed.teaching.options import likelihoods
 from heed.teaching.takeovers import Frames, Takeover
@@ -86,6 +86,14 @@ class Evidence:
             chances = likelihood.evaluate(batch, _logarithms(batch, weights))
             agreement[among] = (chances - self.worst[among]) / (self.best - self.worst)[among]
         return agreement
+
+    def related(self, among: BoolArray) -> BoolArray:
+        """Return the frames that are decided by some factor that also decides these."""
+        terms = [{term for term, _ in at_issue(group.situation)} for group in self.groups]
+        chosen = (own for own, rows in zip(terms, self.by_group(among), strict=True) if rows.any())
+        shared = set().union(*chosen)
+        sizes = [len(group.signals) for group in self.groups]
+        return np.repeat([not shared.isdisjoint(own) for own in terms], sizes)
 
     def mean(self, values: FloatArray, among: BoolArray) -> float:
         """Return the mean over some frames, each by what is at stake in it."""

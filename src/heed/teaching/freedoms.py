@@ -29,7 +29,7 @@ def freedoms(batch: Batch, situations: Sequence[Situation]) -> FloatArray:
     """Return each parameter's ρ, over that of a schema's factor."""
     free: dict[Key, float] = {}
     for situation in dict.fromkeys(situations):
-        for term, freedom in _at_issue(situation):
+        for term, freedom in at_issue(situation):
             free[term] = max(freedom, free.get(term, 0.0))
     return np.array(
         [free.get(term, BYSTANDER) for term in batch.terms] + [ADDED] * len(batch.added)
@@ -37,7 +37,7 @@ def freedoms(batch: Batch, situations: Sequence[Situation]) -> FloatArray:
 
 
 @lru_cache(maxsize=1024)
-def _at_issue(situation: Situation) -> frozenset[tuple[Key, float]]:
+def at_issue(situation: Situation) -> frozenset[tuple[Key, float]]:
     """Return the factors that decide between any two contenders, each with its freedom.
 
     They are the edges at which the two part, and the inputs there and at the contenders. What lies

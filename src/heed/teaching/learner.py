@@ -42,8 +42,9 @@ def learn(takeovers: Sequence[Takeover], sigma: FloatArray, settings: TeachingSe
     if evidence.mean(evidence.agreement(insisted, new), new) < obeyed + WORTH_IT:
         return replace(newest, after=weights)
 
-    everything = np.ones_like(new)
-    then, now = (evidence.agreement(w, everything) > 0.5 for w in (newest.before, insisted))
+    # Any other frames that change sides in so lopsided a fit do so by accident.
+    related = evidence.related(new)
+    then, now = (evidence.agreement(w, related) > 0.5 for w in (newest.before, insisted))
     ayes, noes = now & ~then, then & ~now & ~new
     if settings.add_signals and (found := explain(evidence, counts, base, ayes, noes)):
         both, mistaken = found
