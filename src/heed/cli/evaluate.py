@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, Without, assignments, switched_off
+from heed.cli.options import Changes, Taught, Without, assignments, switched_off
 from heed.errors import InputError
 
 RUNS, SUMMARY, PLOT = "runs.csv", "summary.json", "plot.png"
@@ -24,9 +24,7 @@ def evaluate(
     ] = None,
     changes: Changes = None,
     without: Without = "",
-    weights: Annotated[
-        Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
-    ] = None,
+    weights: Taught = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help=f"Write {RUNS}, {SUMMARY} and {PLOT}.")
     ] = None,

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
 ]
+Taught = Annotated[Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")]
 Without = Annotated[str, typer.Option(metavar="PART,...", help="Switch parts off: needs.")]
 
 

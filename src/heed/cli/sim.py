@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, Without, assignments, switched_off
+from heed.cli.options import Changes, Taught, Without, assignments, switched_off
 
 
 def sim(
@@ -15,9 +15,7 @@ def sim(
         str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as demo.")
     ],
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Fixes the run exactly.")] = 0,
-    weights: Annotated[
-        Path | None, typer.Option(metavar="F.yaml", help="Drive with taught weights.")
-    ] = None,
+    weights: Taught = None,
     changes: Changes = None,
     without: Without = "",
     trace: Annotated[
