@@ -121,7 +121,7 @@ def test_the_doctor_and_the_diagnostics_name_what_is_wrong_with_a_broken_robot(g
     states = watch_diagnostics(graph)
     # Its lidar is silent, its clock is slow, its base takes Twist, and it has a map but no AMCL.
     graph.publisher(topics.SCAN)
-    graph.publisher(topics.GRID._replace(name="map"))
+    graph.publisher(topics.MAP)
     graph.record(topics.UNSTAMPED_WHEELS)
     graph.publisher(topics.UNSTAMPED_WHEELS)
     graph.publisher(topics.SIGNALS, topics.NEWEST)
