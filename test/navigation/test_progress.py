@@ -30,3 +30,14 @@ def test_making_up_for_a_setback_takes_no_time():
 
 def test_being_carried_to_and_fro_is_no_setback():
     assert idle(*[0, 3] * 4, driven=False) == 0
+
+
+def test_finding_a_wall_longer_and_longer_uses_no_patience():
+    progress = Progress(Pose())
+    for step in range(600):  # every 1.5 m, the way round it turns out 2 m longer
+        x = 0.05 * step
+        points = resampled(np.array([(x, 0.0), (5 + 2 * (step // 30), 0.0)]))
+        progress.update(
+            Pose(x, 0), Route(points, np.ones(len(points)), arrives=True), 0.2, driven=True
+        )
+    assert progress.idle < 2

@@ -20,7 +20,7 @@ class Progress:
 
     Progress is a new least distance to go. Making up for a setback takes no time, and nor does
     new ground, which on an open way even wins some back: without a map, a detour may lead far
-    away. Ground is finite and each setback costs, so every trip ends.
+    away. Ground is finite and each setback on old ground costs, so every trip ends.
     """
 
     def __init__(self, pose: Pose) -> None:
@@ -31,12 +31,13 @@ class Progress:
         self._budged = pose
         self._best = self._left = math.inf
         """m to go: the least so far, and at the last stride or setback."""
-        self._grace, self._gaining = 0.0, False
+        self._grace, self._on_new_ground, self._gaining = 0.0, 0.0, False
         self._visited: set[tuple[float, float, bool]] = set()
 
     def update(self, pose: Pose, route: Route | None, seconds: float, *, driven: bool) -> None:
         """`driven` is False while something else moves the robot, which is no setback."""
         self._grace -= seconds
+        self._on_new_ground -= seconds
         self.idle += seconds if self._grace < 0 else 0.0
         self.still += seconds
         turned = abs(wrap(pose.yaw - self._budged.yaw))
@@ -47,7 +48,7 @@ class Progress:
         if (tile := (pose.x // TILE, pose.y // TILE, route.arrives)) not in self._visited:
             self._visited.add(tile)
             self.idle = max(self.idle - TILE_WORTH * route.arrives, 0.0)
-            self._grace = STRIDE_TIME
+            self._grace, self._on_new_ground = STRIDE_TIME, STRIDE_TIME * route.arrives
         left = route.remaining + route.beyond
         if left < self._best - STRIDE:
             self._best, self.idle = left, 0.0
@@ -56,5 +57,7 @@ class Progress:
             self._gaining = True
         elif left > self._left + SETBACK * self._gaining:
             # One setback may grow for long, as when the robot retreats down a corridor.
-            self.idle += SETBACK_COST if driven and self._gaining else 0.0
+            # On new ground it is only a wall turning out longer than it seemed.
+            costs = driven and self._gaining and self._on_new_ground <= 0
+            self.idle += SETBACK_COST * costs
             self._left, self._gaining = left, False
