@@ -9,7 +9,7 @@ BENCHMARKS = (
     "goto",
     "barn",
     "order",
-    "fetch",
+    "fetch --first-seed 1000",
     "teaching",
     "energy --runs 12",
 )
