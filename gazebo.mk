@@ -18,7 +18,7 @@ ifneq ($(shell command -v micromamba),)
 endif
 
 test-gazebo: ros gazebo
-	bash -c 'source .ros/setup.bash && python -m pytest test/gazebo'
+	bash -c 'source .ros/setup.bash && $(DDS_PYTEST) test/gazebo'
 
 bench-gazebo: ros gazebo
 	bash -c 'source .ros/setup.bash && python -m bench.gazebo'

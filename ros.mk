@@ -9,8 +9,11 @@ ROS_SOURCES := package.xml CMakeLists.txt tools/ros/entry_point.in \
 
 ros: .ros/setup.bash
 
+# DDS discovery sometimes takes seconds, so a test that fails is run once more, and is listed.
+DDS_PYTEST := python -m pytest --reruns 1 -raR
+
 test-ros: ros
-	bash -c 'source .ros/setup.bash && python -m pytest test/ros'
+	bash -c 'source .ros/setup.bash && $(DDS_PYTEST) test/ros'
 
 bench-ros: ros
 	bash -c 'source .ros/setup.bash && python -m bench.latency'

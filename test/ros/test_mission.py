@@ -58,7 +58,11 @@ def test_the_simulators_stalls_reach_the_percepts(graph, flat):
     low = "obstacles: [{at: [1.5, 0.9], radius: 0.15, low: true}]"
     scenario = flat(f"{low}\nplaces: {{beyond: [2.2, 0.9]}}\ntasks: [goto(beyond)]")
     percepts = graph.record(topics.PERCEPTS)
-    start_robot(graph, scenario, speed=4)
+    graph.start("sim", scenario=scenario, speed=4)
+    for name in ("perception", "guard"):
+        graph.start(name, scenario=scenario, use_sim_time=True)
+    graph.until(lambda: percepts, "the first percepts")  # the stall comes within a second
+    graph.start("executive", scenario=scenario, use_sim_time=True)
     graph.until(lambda: any(each.hazards == ["stall"] for each in percepts), "the stall")
     graph.until(lambda: not percepts[-1].hazards, "the robot backed off")
 
