@@ -56,14 +56,16 @@ def test_the_robot_finds_the_red_object_and_brings_it_home_over_dds(graph):
 
 def test_the_simulators_stalls_reach_the_percepts(graph, flat):
     low = "obstacles: [{at: [1.5, 0.9], radius: 0.15, low: true}]"
-    scenario = flat(f"{low}\nplaces: {{beyond: [2.2, 0.9]}}\ntasks: [goto(beyond)]")
+    scenario = flat(low)
     percepts = graph.record(topics.PERCEPTS)
-    graph.start("sim", scenario=scenario, speed=4)
-    for name in ("perception", "guard"):
-        graph.start(name, scenario=scenario, use_sim_time=True)
-    graph.until(lambda: percepts, "the first percepts")  # the stall comes within a second
-    graph.start("executive", scenario=scenario, use_sim_time=True)
+    # The test keeps pushing, since a driver backs off before a late subscriber hears the stall.
+    wheels, command = graph.publisher(topics.WHEELS), topics.WHEELS.type()
+    command.twist.linear.x = 0.2
+    graph.node.create_timer(0.05, lambda: wheels.publish(command))
+    graph.start("sim", scenario=scenario, speed=4, stamped=True)
+    graph.start("perception", scenario=scenario, use_sim_time=True)
     graph.until(lambda: any(each.hazards == ["stall"] for each in percepts), "the stall")
+    command.twist.linear.x = -0.05
     graph.until(lambda: not percepts[-1].hazards, "the robot backed off")
 
 
