@@ -9,6 +9,7 @@ Values signals
 Values rates        # Hz, by node
 Values detectors    # Hz, for the detectors that are wanted
 Proposal[] proposals
+Values remaining    # s of work left, by node, for the running leaves that can tell
 Edge[] edges
 Requests effects
 Task[] ended        # the tasks that ended in this cycle

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
 
+from heed.emotion.emotion import Emotion
+from heed.emotion.mood import Mood
+from heed.emotion.situation import Doings
 from heed.executive.decision import Decision
 from heed.executive.effects import Outcome
 from heed.geometry import Velocity
@@ -21,6 +24,7 @@ class Cycle(NamedTuple):
     percepts: Percepts | None
     decision: Decision
     guard: GuardState
+    mood: Mood
 
 
 class Agent:
@@ -28,9 +32,10 @@ class Agent:
         self.perception = Perception(site.briefing(), settings.perception)
         self.pilot = Pilot(site, settings, jobs)
         self.motivation = Motivation(site.robot, self.pilot.executive.library.needs, settings.needs)
+        self.emotion = Emotion(site.robot, settings.emotion)
         self.guard = Guard(site.robot, settings.guard)
         self._detectors: Mapping[str, float] = {}
-        self._needs: Mapping[str, float] = {}
+        self._inner: Mapping[str, float] = {}
 
     def wants_image(self, now: float) -> bool:
         """Return whether a detector is due, so that a host need not make images that none reads."""
@@ -46,11 +51,13 @@ class Agent:
     ) -> Cycle:
         """Run one cycle. A person's command, `joy`, replaces the executive's."""
         percepts = self.perception.step(now, readings, self._detectors)
-        fed = {**self._needs, **(signals or {})}
+        fed = {**self._inner, **(signals or {})}
         decision = self.pilot.step(now, percepts, fed, outcomes, overruled=joy is not None)
-        self._needs = self.motivation.step(now, percepts, decision.signals)
+        if percepts:
+            self.emotion.notice(percepts)
+        felt = self.emotion.step(now, Doings.of(decision, overruled=joy is not None))
+        self._inner = self.motivation.step(now, percepts, decision.signals) | felt
         self._detectors = decision.detectors
         chosen = Velocity(decision.values["forward"], decision.values["turn"])
-        return Cycle(
-            percepts, decision, self.guard.step(now, readings, chosen if joy is None else joy)
-        )
+        guarded = self.guard.step(now, readings, chosen if joy is None else joy)
+        return Cycle(percepts, decision, guarded, self.emotion.mood)

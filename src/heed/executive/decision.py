@@ -65,6 +65,8 @@ class Decision:
     """How often each detector that is wanted should run, in Hz."""
     proposals: Mapping[str, Mapping[str, float]]
     """The latest proposal of each leaf that is running, whether it wins or loses."""
+    remaining: Mapping[str, float]
+    """The seconds of work that each running leaf has left, if it can tell."""
     requests: tuple[Request, ...]
     cancels: tuple[int, ...]
     ended: tuple[Task, ...]

@@ -220,6 +220,7 @@ class Executive:
             self._board.table(),
             attention.clocks.detectors(rates),
             proposals,
+            leaves.remaining.copy(),
             *self._context.effects.drain(),
             ended,
             self.weights.number,

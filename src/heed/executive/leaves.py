@@ -23,6 +23,7 @@ class Leaves:
     def __init__(self, context: Context, world: object, cancel_timeout: float) -> None:
         self.running: dict[Node, None] = {}
         self.proposals: dict[str, Mapping[str, float]] = {}
+        self.remaining: dict[str, float] = {}
         self.ended: list[tuple[Node, str | None]] = []
         """The leaves that have ended, each with the reason if it failed. The caller empties it."""
         self.achieved: list[Node] = []

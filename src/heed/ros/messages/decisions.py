@@ -23,6 +23,7 @@ def decision_message(decision: Decision) -> msg.Decision:
             msg.Proposal(node=node, resources=list(values), values=array("d", values.values()))
             for node, values in decision.proposals.items()
         ],
+        remaining=values_message(decision.remaining),
         edges=[
             msg.Edge(parent=parent, child=child, weight=float(weight), open=bool(is_open))
             for parent, child, weight, is_open in decision.edges

@@ -1,0 +1,8 @@
+signals:
+  emotion.fear: {timeout: 2}
+  emotion.joy: {timeout: 2}
+  emotion.distress: {timeout: 2}
+  emotion.surprise: {timeout: 2}
+  mood.valence: {timeout: 2}
+  mood.arousal: {timeout: 2}
+  mood.control: {timeout: 2, default: 1}

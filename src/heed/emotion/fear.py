@@ -1,0 +1,12 @@
+"""Fear."""
+
+from heed.emotion.situation import Feeling, Situation
+from heed.robot import Robot
+
+
+class Fear:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+
+    def step(self, situation: Situation) -> Feeling:
+        return Feeling()
