@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heed.evaluation.summary import Estimate, mean_of, share_of, summarise
+from heed.evaluation.summary import Estimate, mean_of, ratio_of, share_of, summarise
 from heed.evaluation.trials import Run
 
 
@@ -29,3 +29,9 @@ def test_variants_are_compared_seed_by_seed(times):
     plain, changed = summarise(first + second[::-1])
     assert plain.differences == {}
     assert changed.differences["time"] == pytest.approx((2, 2, 2))
+
+
+def test_a_ratio_is_paired_so_that_what_the_pairs_share_does_not_widen_it():
+    assert f"{ratio_of([2, 20, 200], [1, 10, 100]):.1f}" == "2.0 [2.0, 2.0]"
+    mean, low, high = ratio_of([0, 1, 0, 2, 1], [0, 3, 0, 2, 3])
+    assert low < mean == 0.5 < high

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from heed.evaluation.trials import Run
@@ -19,6 +20,7 @@ MEASURES = {
     "least_battery": "least battery",
 }
 """The fields of a run that are summarised, with their headings."""
+RESAMPLES = 5000
 
 
 class Estimate(NamedTuple):
@@ -26,6 +28,11 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
     """One run gives no interval."""
+
+    def __format__(self, spec: str) -> str:
+        """Give "1.02 [0.99, 1.05]" for the format ".2f"."""
+        interval = "" if self.low is None else f" [{self.low:{spec}}, {self.high:{spec}}]"
+        return f"{self.mean:{spec}}{interval}"
 
 
 class Row(NamedTuple):
@@ -66,3 +73,16 @@ def share_of(count: int, size: int) -> Estimate:
     """Return a share with Wilson's interval, which stays honest when every run goes one way."""
     low, high = stats.binomtest(count, size).proportion_ci(method="wilson")
     return Estimate(count / size, float(low), float(high))
+
+
+def ratio_of(ours: ArrayLike, theirs: ArrayLike) -> Estimate:
+    """Return Σ ours / Σ theirs for paired runs, with a percentile bootstrap over the pairs."""
+    pairs = np.array([ours, theirs], float)
+    size, ratio = pairs.shape[1], float(pairs[0].sum() / pairs[1].sum())
+    if size < 2:
+        return Estimate(ratio)
+    above, below = pairs[:, np.random.default_rng(0).integers(size, size=(RESAMPLES, size))].sum(2)
+    # A resample in which nothing happens to either side says nothing about their ratio.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, high = np.nanquantile(above / below, (0.025, 0.975), method="nearest")
+    return Estimate(ratio, float(low), float(high))
