@@ -90,12 +90,23 @@ class Obstacle(Model):
     at: Position
     radius: Positive = 0.15
     low: bool = Field(False, description="below the lidar: it only stalls the robot")
+    until: Positive | None = Field(None, description="s at which it is taken away")
 
 
 class Walker(Model):
     path: tuple[Position, ...] = Field(min_length=2)
     speed: float = Field(0.4, gt=0, le=3)
     radius: Positive = 0.2
+    pause: tuple[NonNegative, NonNegative] = Field(
+        (0.0, 0.0), description="the least and the most s of a random rest at either end"
+    )
+    until: Positive | None = Field(None, description="s after which no walk is begun")
+
+    @model_validator(mode="after")
+    def _pause_is_a_range(self) -> "Walker":
+        if self.pause[0] > self.pause[1]:
+            raise BadKey("pause", f"expected [least, most], got {list(self.pause)}")
+        return self
 
 
 class Battery(Model):

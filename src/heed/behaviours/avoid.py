@@ -30,6 +30,8 @@ MOST_POINTS = 100
 """Of the obstacles, in that measurement."""
 CAUTION = 0.5
 """The share of its speed that the robot gives up at an `obstacle_nearness` of 1."""
+WARINESS = 0.5
+"""The share of the rest that it gives up at an `emotion.fear` of 1."""
 
 
 class AvoidObstacles(Behaviour):
@@ -58,7 +60,8 @@ class AvoidObstacles(Behaviour):
             world.route.advance(world.pose.position)
             route = self._widened(world.route, obstacles)
             forward, turn = self._follower.follow(route, world.pose, obstacles)
-            return Velocity(forward * (1 - CAUTION * nearness), turn)
+            fear = min(max(self.signal("emotion.fear"), 0.0), 1.0)
+            return Velocity(forward * (1 - CAUTION * nearness) * (1 - WARINESS * fear), turn)
         if not len(obstacles):
             return Velocity()
         x, y = obstacles[np.hypot(obstacles[:, 0], obstacles[:, 1]).argmin()]

@@ -16,6 +16,10 @@ def sim(
     ],
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Fixes the run exactly.")] = 0,
     weights: Taught = None,
+    fears: Annotated[
+        Path | None,
+        typer.Option(metavar="F.yaml", help="Feared places: loaded if it is there, and saved."),
+    ] = None,
     changes: Changes = None,
     without: Without = "",
     trace: Annotated[
@@ -31,12 +35,14 @@ def sim(
     from heed.cli.simulating import check_outputs, run, summary
     from heed.sim.simulation import Simulation
 
-    check_outputs(trace, animation)
+    check_outputs(trace, animation, fears)
     # A user's behaviour may print, and standard output is kept for the result.
     with redirect_stdout(sys.stderr):
-        simulation = Simulation.load(
-            scenario, seed, weights, settings=assignments("--set", changes) | switched_off(without)
-        )
+        settings = assignments("--set", changes) | switched_off(without)
+        known = fears if fears and fears.exists() else None
+        simulation = Simulation.load(scenario, seed, weights, settings=settings, fears=known)
         result = run(simulation, trace=trace, animation=animation)
+    if fears:
+        simulation.save_fears(fears)
     typer.echo(result.to_json() if json else summary(simulation))
     raise typer.Exit(0 if result.success else 1)

@@ -15,13 +15,15 @@ from heed.sim.simulation import Simulation
 INPUT_ENDINGS = (".yaml", ".yml", ".pgm", ".png", ".py")
 
 
-def check_outputs(trace: Path | None, animation: Path | None) -> None:
+def check_outputs(trace: Path | None, animation: Path | None, fears: Path | None = None) -> None:
     """Refuse now what would otherwise fail, or destroy an input, after a long run."""
     if animation and animation.suffix.lower() != ".gif":
         raise InputError(f"the animation is a GIF, so '{animation}' should end in .gif")
     if trace and trace.suffix.lower() in (*INPUT_ENDINGS, ".gif"):
         raise InputError(f"the trace is JSON lines, so '{trace}' should end in .jsonl")
-    for path in filter(None, (trace, animation)):
+    if fears and fears.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"fears are kept as YAML, so '{fears}' should end in .yaml")
+    for path in filter(None, (trace, animation, fears)):
         if not path.parent.is_dir():
             raise InputError(f"cannot write '{path}': the folder '{path.parent}' does not exist")
         if path.is_dir():

@@ -1,6 +1,7 @@
 """The simulated world apart from the robots: walls, obstacles, walkers and objects."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from heed.arrays import FloatArray
 from heed.errors import InputError
 from heed.geometry import Point, Pose
-from heed.scenario import Object
+from heed.scenario import Object, Obstacle
 from heed.sim.rays import Fan, Points
 from heed.sim.walker import Person
 from heed.sim.walls import Walls
@@ -45,17 +46,19 @@ class Arena:
             )
         self.map = site.map
         self.walls = Walls(site.map)
-        self.walkers = [Person(walker) for walker in site.scenario.walkers]
+        walkers = site.scenario.walkers
+        self.walkers = list(map(Person, walkers, random.spawn(len(walkers))))
         self.cubes = [
             Cube(name, item, Pose(*item.at, random.uniform(-math.pi, math.pi)))
             for name, item in site.objects.items()
             if item.at is not None
         ]
-        self.low_obstacles = [obstacle for obstacle in site.scenario.obstacles if obstacle.low]
-        tall = [obstacle for obstacle in site.scenario.obstacles if not obstacle.low]
-        self._tall = _discs([(obstacle.at, obstacle.radius) for obstacle in tall])
-        self._low = _discs([(obstacle.at, obstacle.radius) for obstacle in self.low_obstacles])
-        self._radii = np.append(self._tall[1], [walker.radius for walker in self.walkers])
+        self._place(site.scenario.obstacles)
+
+    def clear_away(self, now: float) -> None:
+        """Take away the obstacles whose time is over."""
+        if now >= self._next_removal:
+            self._place([each for each in self._obstacles if now < (each.until or math.inf)])
 
     def cast(self, fan: Fan, pose: Pose, reach: float) -> tuple[FloatArray, FloatArray | float]:
         """Return how far each ray goes to a wall, and to a tall obstacle or a walker."""
@@ -79,6 +82,15 @@ class Arena:
         """Return how far a disc is from the nearest walker."""
         gaps = [math.dist(centre, walker.position) - walker.radius for walker in self.walkers]
         return min(gaps, default=math.inf) - radius
+
+    def _place(self, obstacles: Sequence[Obstacle]) -> None:
+        self._obstacles = obstacles
+        self._next_removal = min((each.until for each in obstacles if each.until), default=math.inf)
+        self.low_obstacles = [obstacle for obstacle in obstacles if obstacle.low]
+        tall = [obstacle for obstacle in obstacles if not obstacle.low]
+        self._tall = _discs([(obstacle.at, obstacle.radius) for obstacle in tall])
+        self._low = _discs([(obstacle.at, obstacle.radius) for obstacle in self.low_obstacles])
+        self._radii = np.append(self._tall[1], [walker.radius for walker in self.walkers])
 
 
 def _discs(discs: list[tuple[Point, float]]) -> tuple[Points, FloatArray]:

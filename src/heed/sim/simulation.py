@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from heed.agent import Agent
+from heed.emotion.fear_file import read_fears, write_fears
 from heed.errors import InputError
 from heed.geometry import Velocity
 from heed.jobs import InlineJobs
@@ -57,6 +58,7 @@ class Simulation:
         weights: str | Path | None = None,
         teach: bool = False,
         settings: Mapping[str, Any] | None = None,
+        fears: str | Path | None = None,
     ) -> Simulation:
         """Read a scenario file, or a shipped scenario by name.
 
@@ -65,6 +67,7 @@ class Simulation:
                 scenario is logged as a warning, and kept.
             teach: learn from `joy`, going on from the lessons that lie beside `weights`.
             settings: by dotted names.
+            fears: a file of the places that the robot fears on this map. It is not written to.
         """
         course = None
         if weights is not None:
@@ -72,6 +75,8 @@ class Simulation:
         sim = cls(Site.load(path), Settings().changed(settings or {}), seed, course, teach=teach)
         for stale in stale_weights(sim.course.weights, sim.agent.pilot.executive):
             logging.getLogger("heed").warning("%s: %s", weights, stale)
+        if fears is not None:
+            sim.agent.emotion.fear.learned = read_fears(fears, sim.site.map)
         return sim
 
     def save_weights(self, path: str | Path) -> None:
@@ -79,6 +84,10 @@ class Simulation:
         if self.tutor:
             self.tutor.keep()
         self.course.save(path)
+
+    def save_fears(self, path: str | Path) -> None:
+        """Write the places that the robot has learned to fear."""
+        write_fears(path, self.agent.emotion.fear.learned, self.site.map)
 
     @property
     def done(self) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Protocol
 
+import numpy as np
+
 from heed.geometry import Point, Pose, Velocity
 from heed.scenario import Walker
 
@@ -26,19 +28,34 @@ class Mover(Protocol):
 
 
 class Person:
-    def __init__(self, walker: Walker) -> None:
+    def __init__(self, walker: Walker, random: np.random.Generator) -> None:
         self.radius = walker.radius
         self.position: Point = walker.path[0]
         self._speed = walker.speed
         self._corners = walker.path + walker.path[-2::-1]
         self._marks = [0.0, *accumulate(math.dist(a, b) for a, b in pairwise(self._corners))]
-        self._walked = 0.0
+        self._walked = self._time = 0.0
+        self._pause, self._until, self._random = walker.pause, walker.until or math.inf, random
+        self._rests = any(walker.pause) or walker.until is not None
+        self._walks = 0
+        self._rest()
 
     def advance(self, seconds: float, robots: Sequence[Mover]) -> None:
+        self._time += seconds
         stride = self._speed * seconds
-        if not any(self._waits_for(robot, stride) for robot in robots):
-            self._walked += stride
-            self.position = self._ahead(0.0)
+        if self._time < self._sets_off or any(self._waits_for(robot, stride) for robot in robots):
+            return
+        self._walked += stride
+        if self._rests and self._walked >= (end := self._walks * self._marks[-1] / 2):
+            self._walked = end
+            self._rest()
+        self.position = self._ahead(0.0)
+
+    def _rest(self) -> None:
+        """Stay at an end of the path until the next walk, if there is one."""
+        self._walks += 1
+        sets_off = self._time + self._random.uniform(*self._pause)
+        self._sets_off = sets_off if sets_off < self._until else math.inf
 
     def _waits_for(self, robot: Mover, stride: float) -> bool:
         """Return whether walking on would lead nearer to a robot, and too near."""
