@@ -101,7 +101,17 @@ class Clone(Heed):
     takeover on all the takeovers and, as Heed is, on the driving that was watched.
     """
 
-    SPARED = ("need.", "energy.", "health.", "work.", "charger.", "reports(")
+    SPARED = (
+        "need.",
+        "energy.",
+        "health.",
+        "work.",
+        "charger.",
+        "reports(",
+        "emotion.",
+        "mood.",
+        "objects.",
+    )
     """Signals that no lesson is about. Heed has to see past them; the network need not."""
     INPUTS, HIDDEN, EPOCHS = 64, 32, 100
 

@@ -55,8 +55,10 @@ class Agent:
         decision = self.pilot.step(now, percepts, fed, outcomes, overruled=joy is not None)
         if percepts:
             self.emotion.notice(percepts)
-        felt = self.emotion.step(now, Doings.of(decision, overruled=joy is not None))
-        self._inner = self.motivation.step(now, percepts, decision.signals) | felt
+        self._inner = self.motivation.step(now, percepts, decision.signals)
+        if self.emotion.is_due(now):
+            felt = self.emotion.step(now, Doings.of(decision, overruled=joy is not None))
+            self._inner = self._inner | felt
         self._detectors = decision.detectors
         chosen = Velocity(decision.values["forward"], decision.values["turn"])
         guarded = self.guard.step(now, readings, chosen if joy is None else joy)

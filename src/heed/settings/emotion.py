@@ -10,5 +10,5 @@ class EmotionSettings(Model):
     fear: bool = Field(True, description="whether the robot is wary where it has been startled")
     frustration: bool = Field(True, description="whether a stuck winner has to give others a turn")
     hope: bool = Field(True, description="whether a nearly finished task holds on to the wheels")
-    surprise: bool = Field(True, description="whether the unexpected speeds the clocks up")
+    surprise: bool = Field(True, description="whether the unexpected gets a second look")
     joy: bool = Field(True, description="whether joy and distress are felt")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from heed.agent import Cycle
+from heed.emotion.mood import Mood
 from heed.geometry import Point, Pose, Velocity
 from heed.pilot import TaskReport
 from heed.readings import Readings
@@ -34,9 +35,14 @@ class Frame:
     readings: Readings = field(repr=False, compare=False)
     cycle: Cycle = field(repr=False, compare=False)
 
+    @property
+    def mood(self) -> Mood:
+        return self.cycle.mood
+
     def to_json(self) -> str:
-        """Return a line of a trace: every field but the readings and the cycle."""
-        return _json({part.name: getattr(self, part.name) for part in fields(self) if part.repr})
+        """Return a line of a trace: the mood, and every field but the readings and the cycle."""
+        record = {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
+        return _json(record | {"mood": self.mood._asdict()})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from heed.errors import InputError
+from heed.errors import InputError, unknown
 from heed.executive.effects import Outcome, Request
 from heed.geometry import Point, Pose, Velocity
 from heed.readings import Hazard, Odometry, Readings
@@ -113,6 +113,20 @@ class Physics:
         """Where the objects lie that are not being carried."""
         return {cube.name: cube.pose.position for cube in self.arena.cubes if cube.pose}
 
+    def move(self, name: str, to: Point) -> None:
+        """Put an object that is not being carried somewhere else, without telling the robot."""
+        cubes = {cube.name: cube for cube in self.arena.cubes}
+        if name not in cubes:
+            raise unknown("object", name, cubes)
+        if (pose := cubes[name].pose) is None:
+            raise InputError(f"cannot move {name}: the robot is carrying it")
+        cell = self.arena.map.cell(to) if all(map(math.isfinite, to)) else None
+        if cell is None or not self.arena.map.free[cell]:
+            raise InputError(
+                f"cannot move {name} to ({to[0]:g}, {to[1]:g}): that is not free floor"
+            )
+        cubes[name].pose = Pose(*to, pose.yaw)
+
     def sense(self, *, image: bool) -> Readings:
         """Return what the sensors have to say now. An image is rendered only if it is asked for."""
         now, pose, faults = self.time, self.pose, self._active_faults()
@@ -177,6 +191,7 @@ class Physics:
         for walker in self.arena.walkers:
             walker.advance(seconds, (body,))
         self.time = round(self.time + seconds, 9)
+        self.arena.clear_away(self.time)
 
     def _active_faults(self) -> list[str]:
         now = self.time + SLACK

@@ -23,6 +23,9 @@ LEAST_SHARE = 0.15
 """Of the weightiest stretch of its kind, for a stretch to have a say."""
 EXPLAINED = 0.75
 """The agreement that both sides must reach with the signal."""
+ECHOES = ("emotion.", "mood.", "objects.")
+"""Signals that tell how things have just gone. A takeover itself moves them, so they would seem
+to explain it. Fear is about the place, and is offered."""
 
 
 def explain(
@@ -68,6 +71,8 @@ def _telling_signal(
 
     gaps, levels = {}, {}
     for name in dict.fromkeys(name for group in evidence.groups for name in group.signal_names):
+        if name.startswith(ECHOES) and name != "emotion.fear":
+            continue
         means = np.bincount(stretch, masses * evidence.signal(name), size)[heard] / totals
         levels[name] = means
         for high in (0, 1):

@@ -46,6 +46,8 @@ class Track:
     error: float
     owner: str | None = None
     delivered: bool = False
+    doubted: bool = False
+    """Whether it was missing from afar. It then stands only if nothing else looks like it."""
     seen_from: Point | None = None
     """Where the camera stood for the best sighting, for as long as that leaves doubt."""
     sightings: int = 0
@@ -67,6 +69,7 @@ class Track:
         self.error = min(self.error, max(self.error * math.sqrt(1 - gain), sighting.error / 2))
         self.sightings += 1
         self.absences.clear()
+        self.doubted = False
 
 
 class Objects:
@@ -75,7 +78,7 @@ class Objects:
     def __init__(self, briefing: Briefing) -> None:
         self._told: dict[str, Object] = {}
         self._detectors: dict[str, str | None] = {}
-        self._tracks: list[Track] = []
+        self.tracks: list[Track] = []
         self._named: dict[str, Track] = {}
         self._in_reach: dict[str, float] = {}
         self._missed: list[str] = []
@@ -93,9 +96,9 @@ class Objects:
             if item != self._told.get(name):
                 self._told[name], self.losses[name] = item, []
                 self._detectors[name] = item.detector if briefing.robot.camera else None
-                self._tracks = [track for track in self._tracks if track.owner != name]
+                self.tracks = [track for track in self.tracks if track.owner != name]
                 if item.at is not None and name not in self.held:
-                    self._tracks.append(Track(self._detectors[name], item.at, TOLD_ERROR, name))
+                    self.tracks.append(Track(self._detectors[name], item.at, TOLD_ERROR, name))
         self._colour_names = briefing.colour_names
         kinds = {name: item.detector for name, item in self._told.items()}
         proper = {name: kind for name, kind in kinds.items() if name not in self._colour_names}
@@ -119,6 +122,17 @@ class Objects:
     def track(self, name: str) -> Track | None:
         """Return the track that a name stands for at present."""
         return self._named.get(name)
+
+    def sole_track(self, name: str) -> Track | None:
+        """Return an object's track, unless it is delivered or another object looks the same."""
+        track = self._named.get(name)
+        alike = name in self._lookalikes or name in self._colour_names
+        return None if alike or track is None or track.delivered or track.doubted else track
+
+    def doubt(self, track: Track) -> None:
+        """Prefer whatever else looks like a track's object, but keep the track to fall back on."""
+        track.doubted = True
+        self._bind()
 
     def found(self, name: str) -> bool:
         return name in self.positions or name in self.held
@@ -152,7 +166,7 @@ class Objects:
 
     def forget(self, track: Track) -> None:
         """Note that nothing lies where a track has it."""
-        self._tracks.remove(track)
+        self.tracks.remove(track)
         for name, named in self._named.items():
             if named is track:
                 self.losses[name].append(track.position)
@@ -166,7 +180,7 @@ class Objects:
         if view is None:
             return
         seen = self._absorb(view)
-        for track in [t for t in self._tracks if t not in seen and self._exposed(t, view, grid)]:
+        for track in [t for t in self.tracks if t not in seen and self.exposed(t, view, grid)]:
             track.absences.append(now)
             if len(track.absences) >= ABSENT_VIEWS and now - track.absences[0] >= ABSENT_SECONDS:
                 self.forget(track)
@@ -182,14 +196,16 @@ class Objects:
             self._in_reach.pop(name, None)
             self.held += (name,)
             self.losses[name].clear()
-            if track is not None:
-                self._tracks.remove(track)
+            kind = self._detectors[name]
+            self.tracks = [
+                t for t in self.tracks if t is not track and not (t.doubted and t.detector == kind)
+            ]
         elif request.kind == "pick" and track is not None:
             self._missed.append(name)
         elif request.kind == "drop" and succeeded and name in self.held:
             self.held = tuple(other for other in self.held if other != name)
             at_home = pose.distance_to(self._home) <= HOME_RANGE
-            self._tracks.append(
+            self.tracks.append(
                 Track(self._detectors[name], pose.position, DROP_ERROR, name, at_home)
             )
         self._bind()
@@ -198,6 +214,9 @@ class Objects:
         self._in_reach.pop(name, None)
         if track := self._named.get(name):
             track.misses[name] += 1
+            if track.misses[name] >= LOOKALIKE_MISSES:  # it may be the other that is the object
+                for other in self.tracks:
+                    other.doubted &= other.detector != track.detector
             if track.detector and track.misses[name] >= GONE_MISSES:
                 self.forget(track)
             self._bind()
@@ -214,7 +233,7 @@ class Objects:
         pairs = [
             (gap, index, track)
             for index, sighting in enumerate(sightings)
-            for track in self._tracks
+            for track in self.tracks
             if track.detector == sighting.detector
             and (gap := math.dist(track.position, sighting.position))
             < 2 * (OBJECT_SIZE + math.hypot(track.error, sighting.error))
@@ -231,30 +250,30 @@ class Objects:
             for index, sighting in enumerate(sightings)
             if index not in matched
         ]
-        self._tracks += new
+        self.tracks += new
         return [*matched.values(), *new]
 
-    def _exposed(self, track: Track, view: View, grid: Grid) -> bool:
+    def exposed(self, track: Track, view: View, grid: Grid, within: float = CHECK_RANGE) -> bool:
         """Return whether a track's object, were it there, would have shown in a view."""
         if track.detector is None or track.detector not in view.reach:
             return False
         camera, slack = view.pose, OBJECT_SIZE + min(track.error, DROP_ERROR)
         distance, bearing = camera.distance_to(track.position), camera.bearing_to(track.position)
         return (
-            view.near + slack < distance < min(view.reach[track.detector] - slack, CHECK_RANGE)
+            view.near + slack < distance < min(view.reach[track.detector] - slack, within)
             and abs(bearing) + slack / distance < view.fov / 2
             and _in_sight(camera, track.position, grid)
             and not any(
                 (ahead := camera.distance_to(other.position)) < distance - OBJECT_SIZE
                 and abs(camera.bearing_to(other.position) - bearing) * ahead < OBJECT_SIZE
-                for other in self._tracks
+                for other in self.tracks
             )
         )
 
     def _bind(self) -> None:
         """Decide which track each name stands for."""
-        self._named = {track.owner: track for track in self._tracks if track.owner is not None}
-        for track in sorted(self._tracks, key=lambda track: track.error):
+        self._named = {t.owner: t for t in self.tracks if t.owner is not None and not t.doubted}
+        for track in sorted(self.tracks, key=lambda track: (track.doubted, track.error)):
             for name, detector in self._detectors.items():
                 if detector == track.detector and not self._is_other(name, track):
                     self._named.setdefault(name, track)
@@ -266,7 +285,7 @@ class Objects:
             return True
         if name in self._colour_names:
             return False
-        owned = track.owner is not None and track.owner not in self._colour_names
+        owned = track.owner not in (None, name) and track.owner not in self._colour_names
         return owned or (track.misses[name] >= LOOKALIKE_MISSES and name in self._lookalikes)
 
 

@@ -20,6 +20,7 @@ from heed.world.coverage import Coverage
 from heed.world.distances import Distances
 from heed.world.grid import Grid
 from heed.world.headway import Headway
+from heed.world.misplaced import Misplaced
 from heed.world.object_signals import object_signals
 from heed.world.objects import Objects
 from heed.world.outline import Outline
@@ -48,6 +49,7 @@ class World:
         self.places = Places(briefing.places)
         self.surroundings = Surroundings(briefing.robot)
         self.objects = Objects(briefing)
+        self.misplaced = Misplaced(self.objects)
         self.coverage = Coverage(briefing)
         self.route: Route | None = None
         """The way of the driver that has the wheels, or would but for `avoid_obstacles`."""
@@ -94,6 +96,8 @@ class World:
             self.surroundings.add(now, percepts, sweep, outline)
         self.places.update(self.pose, self.velocity)
         self.objects.update(now, percepts, self.grid)
+        if percepts.view is not None:
+            self.misplaced.update(percepts.view, self.grid)
         self.coverage.update(percepts, self.grid)
 
     def note(self, request: Request, succeeded: bool) -> None:
@@ -171,7 +175,7 @@ class World:
             "object": self.briefing.objects.keys(),
             "hazard": get_args(Hazard),
         }
-        return Vocabulary([*families, *object_signals(self)], names)
+        return Vocabulary([*families, *object_signals(self), *self.misplaced.families()], names)
 
     def _jumped(self, percepts: Percepts) -> bool:
         def far(pose: Pose) -> bool:
