@@ -13,6 +13,9 @@ schemas:
     params: {place: $place}
     claims: [forward, turn]
     parents: max
+    inhibitors: {emotion.frustration_at(self): 10}
+    fails_when: emotion.gives_up(self)
+    reason: it has tried for long and made no progress
 
   patrol(place, ...):
     description: Visits the places once, in order.

@@ -1,5 +1,9 @@
 signals:
   emotion.fear: {timeout: 2}
+  emotion.frustration: {timeout: 2}
+  emotion.frustration_at(self): {timeout: 2}
+  emotion.gives_up(self): {timeout: 2}
+  emotion.hope: {timeout: 2}
   emotion.joy: {timeout: 2}
   emotion.distress: {timeout: 2}
   emotion.surprise: {timeout: 2}

@@ -58,6 +58,9 @@ schemas:
     behaviour: heed.behaviours.approach.Approach
     params: {target: "${object}"}
     claims: [forward, turn]
+    inhibitors: {emotion.frustration_at(self): 10}
+    fails_when: emotion.gives_up(self)
+    reason: it has tried for long and made no progress
 
   search(object):
     description: Look for an object until it is seen. Fails when everywhere has been searched.
@@ -65,6 +68,9 @@ schemas:
     behaviour: heed.behaviours.search.Search
     params: {target: "${object}"}
     claims: [forward, turn]
+    inhibitors: {emotion.frustration_at(self): 10}
+    fails_when: emotion.gives_up(self)
+    reason: it has tried for long and made no progress
 
   pick(object):
     description: Stand still and pick up an object that is within reach.
@@ -90,3 +96,6 @@ schemas:
     behaviour: heed.behaviours.search.LookAround
     claims: [forward, turn]
     stimuli: {unseen: 0.05}
+    inhibitors: {emotion.frustration_at(self): 10}
+    fails_when: emotion.gives_up(self)
+    reason: it has tried for long and made no progress

@@ -16,7 +16,7 @@ from heed.executive.library import Library
 from heed.executive.progress import SavedTask, StepProgress
 from heed.executive.relays import WHEELS, meaning_of
 from heed.executive.tasks import Mode, Task, TaskStatus
-from heed.executive.vocabulary import Vocabulary
+from heed.executive.vocabulary import Family, Vocabulary
 from heed.files.model import Model
 from heed.geometry import Velocity
 from heed.perception.percepts import Percepts
@@ -76,7 +76,12 @@ class Pilot:
 
     def vocabulary(self) -> Vocabulary:
         known = self.world.vocabulary()
-        return replace(known, families=[*known.families, *self._workload.families()])
+        patience = Family(
+            "navigation.patience",
+            "the setting of that name, in s",
+            lambda: self.world.settings.navigation.patience,
+        )
+        return replace(known, families=[*known.families, *self._workload.families(), patience])
 
     @property
     def jobs_done(self) -> bool:

@@ -74,14 +74,20 @@ class Driver(Behaviour):
             status = Status.SUCCESS if yaw is None else self.turn_to(yaw)
             if status is not Status.RUNNING:
                 self._end_trip()
+            elif yaw is not None:
+                angle = abs(wrap(yaw - world.pose.yaw))
+                self.report_remaining(angle / world.briefing.robot.max_turn)
             return status
 
         command = trip.step(tolerance - ARRIVED, self._seconds_in_charge())
         if trip.failure:
             self._end_trip()
             return self.fail(f"cannot reach {self.describe(point)}: {trip.failure}")
-        leads = self.winning or self in self.context.foremost
-        self._publish(trip.itinerary.route if leads else None)
+        route, leads = trip.itinerary.route, self.winning or self in self.context.foremost
+        self._publish(route if leads else None)
+        if route is not None:
+            way = max(route.remaining + route.beyond, 0.0)
+            self.report_remaining(way / world.briefing.robot.max_forward)
         self._propose(command)
         return Status.RUNNING
 

@@ -139,6 +139,7 @@ class Tour(Driver):
         if self._arrived_to_look:
             return self._look()
         status = self.drive_to(self._position, within=NEAR, at_worst=NEAR_ENOUGH)
+        self.reported_seconds = None  # the way to one viewpoint says nothing of those to come
         if status is Status.SUCCESS:
             self._arrived_to_look, self._setbacks = True, 0
             self._looks = _in_turn(self._looks, world.pose.yaw)

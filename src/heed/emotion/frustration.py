@@ -1,12 +1,143 @@
-"""Frustration."""
+"""Frustration: effort without progress, node by node."""
 
-from heed.emotion.situation import Feeling, Situation
+import math
+from dataclasses import dataclass, field
+
+from heed.emotion.situation import Doings, Feeling, Situation
+from heed.executive.memory import ROOT
+from heed.executive.syntax import argument_for
+from heed.geometry import Point
+from heed.navigation.progress import TILE
 from heed.robot import Robot
+from heed.settings.navigation import NavigationSettings
+
+PATIENCE = NavigationSettings().patience
+"""s, unless the executive's signal `navigation.patience` says otherwise."""
+ONE_TRY, ALL_TRIES = 0.25, 4.0
+"""Multiples of the patience: the effort after which a node is frustrated, and gives up."""
+FADING, FADED = 60.0, 0.02
+"""s in which a resting node's frustration falls by the factor e, and the level at which it ends."""
+DISTRACTION = 6
+"""How many times faster it fades from the overall feeling, while other work goes well."""
+STRIDE, SETBACK = 1.0, 4.0
+"""s by which the work left has to shrink to count, and to leap up to be measured anew."""
+AWAY = 10.0
+"""s without a turn after which a node was interrupted, and is not taking turns with a rival."""
+SOMEWHERE = 0.5
+"""m that a leaf which reports nothing has to take the robot in order to have got somewhere."""
+
+
+@dataclass
+class _Struggle:
+    """One node's time since its last progress."""
+
+    effort: float = 0.0
+    """s in all."""
+    attempt: float = 0.0
+    """s in this try."""
+    level: float = 0.0
+    least: float = math.inf
+    """s of work left: the mark to beat."""
+    left: float | None = None
+    """As last reported."""
+    away: float = 0.0
+    """s since it last won."""
+    unheard: float = 0.0
+    """s since it last won or reported."""
+    anchor: Point | None = None
+    ground: set[tuple[float, float]] = field(default_factory=set)
+    task: str = ""
+
+    def gains(self, left: float, *, winning: bool) -> bool:
+        """Return whether the work left is less than ever. Winning back a rival's pull is not."""
+        leapt = self.left is not None and left > self.left + SETBACK
+        if self.left is None or (winning and (self.away > AWAY or (leapt and not self.away))):
+            self.least = left
+        self.left = left
+        if gained := left < self.least - STRIDE:
+            self.least = left
+        return gained
+
+    def gets_somewhere(self, position: Point, *, reports: bool) -> bool:
+        """With no map, the way may keep growing while the robot rightly covers new ground."""
+        if reports:
+            known = len(self.ground)
+            self.ground.add((position[0] // TILE, position[1] // TILE))
+            return len(self.ground) > known
+        self.anchor = self.anchor or position
+        if moved := math.dist(position, self.anchor) > SOMEWHERE:
+            self.anchor = position
+        return moved
 
 
 class Frustration:
+    """Gives `emotion.frustration_at(node)`, `emotion.gives_up(node)` and `emotion.frustration`.
+
+    A node's frustration leaps to 1 after one try, and does not rise bit by bit: two nodes that
+    take turns would then be inhibited alike, and stay in their deadlock.
+    """
+
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
+        self._struggles: dict[str, _Struggle] = {}
+        self._raised: list[str] = []
 
     def step(self, situation: Situation) -> Feeling:
-        return Feeling()
+        doings = situation.doings
+        winners = () if doings.overruled else tuple(dict.fromkeys(doings.winners.values()))
+        for node in winners:
+            if node not in self._struggles:
+                self._struggles[node] = _Struggle()
+        patience = doings.signals.get("navigation.patience", PATIENCE)
+        raised: dict[str, float] = {}
+        strength, cause = 0.0, ""
+        for node, struggle in list(self._struggles.items()):
+            effort = self._follow(node, struggle, situation, winning=node in winners)
+            if effort and (struggle.level or struggle.attempt >= ONE_TRY * patience):
+                self._frustrate(node, struggle, doings)
+            if struggle.effort >= ALL_TRIES * patience:
+                raised[f"emotion.gives_up({argument_for(node)})"] = 1.0
+                del self._struggles[node]
+            elif struggle.unheard > AWAY and (struggle.left is not None or not struggle.level):
+                del self._struggles[node]
+            elif struggle.level:
+                raised[f"emotion.frustration_at({argument_for(node)})"] = struggle.level
+                if (felt := struggle.level**DISTRACTION) > strength:
+                    strength = felt
+                    cause = f"no progress on {struggle.task} for {struggle.effort:.0f} s"
+        signals = dict.fromkeys(self._raised, 0.0) | raised | {"emotion.frustration": strength}
+        self._raised = list(raised)
+        return Feeling(strength, cause, signals)
+
+    def _follow(
+        self, node: str, struggle: _Struggle, situation: Situation, *, winning: bool
+    ) -> float:
+        """Bring a node's struggle up to date, and return the s of effort that were in vain."""
+        doings, seconds = situation.doings, situation.seconds
+        left, effort = doings.remaining.get(node), 0.0
+        progress = left is not None and struggle.gains(left, winning=winning)
+        if winning and left is not None:
+            effort = seconds
+        if winning and situation.percepts and doings.winners.get("forward") == node:
+            position = situation.percepts.pose.position
+            progress |= struggle.gets_somewhere(position, reports=left is not None)
+            # A leaf that creeps is given the longer for it, and one that stands makes no effort.
+            pace = min(abs(doings.values.get("forward", 0.0)) / self._robot.max_forward, 1.0)
+            effort = max(effort, seconds * pace)
+        struggle.away = 0.0 if winning else struggle.away + seconds
+        struggle.unheard = 0.0 if winning or left is not None else struggle.unheard + seconds
+        if progress:
+            struggle.effort = struggle.attempt = struggle.level = 0.0
+            return 0.0
+        struggle.effort += effort
+        struggle.attempt += effort
+        struggle.level *= math.exp(-seconds / FADING) * (struggle.level > FADED)
+        return effort
+
+    def _frustrate(self, node: str, struggle: _Struggle, doings: Doings) -> None:
+        if not struggle.level:
+            parents = (link.parent for link in doings.edges() if link.child == node and link.open)
+            struggle.task = next((parent for parent in parents if parent != ROOT), node)
+            for each in self._struggles.values():  # its rivals may have been stuck because of it
+                each.attempt = 0.0
+        struggle.level, struggle.attempt = 1.0, 0.0

@@ -1,12 +1,40 @@
-"""Hope."""
+"""Hope: the expected gain of going on with what has the wheels."""
+
+import math
 
 from heed.emotion.situation import Feeling, Situation
 from heed.robot import Robot
 
+HORIZON = 8.0
+"""s of work left from which hope rises, and so about the longest that it keeps a rival waiting."""
+DOUBT = 3.0
+"""s without the work left shrinking after which no hope is left."""
+PRESSING = {
+    "obstacle_nearness": 0.1,
+    "emotion.fear": 0.1,
+    "need.safety": 0.1,
+    "need.energy": 0.01,
+    "energy.low": 0.05,
+}
+"""Signals above which there is no hope: a little under where what serves them begins to win."""
+
 
 class Hope:
+    """hope = (1 − left / HORIZON) · (1 − stalled / DOUBT) · control, each factor at least 0."""
+
     def __init__(self, robot: Robot) -> None:
-        self._robot = robot
+        self._node: str | None = None
+        self._least, self._stalled = math.inf, 0.0
 
     def step(self, situation: Situation) -> Feeling:
-        return Feeling()
+        doings = situation.doings
+        node = None if doings.overruled else doings.winners.get("forward")
+        left = doings.remaining.get(node, math.inf) if node else math.inf
+        self._stalled += situation.seconds
+        if node != self._node or left < self._least or left >= HORIZON:
+            self._node, self._least, self._stalled = node, left, 0.0
+        hope = max(1 - left / HORIZON, 0.0) * max(1 - self._stalled / DOUBT, 0.0)
+        if not hope or any(doings.signals.get(name, 0.0) > at for name, at in PRESSING.items()):
+            return Feeling(signals={"emotion.hope": 0.0})
+        hope *= doings.signals.get("mood.control", 1.0)
+        return Feeling(hope, f"{node} has {left:.0f} s to go", {"emotion.hope": hope})

@@ -1,10 +1,10 @@
 """What every emotion appraises, and what it makes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from heed.executive.decision import Decision
+from heed.executive.decision import Decision, Link
 from heed.perception.percepts import Percepts
 
 
@@ -16,11 +16,18 @@ class Doings(NamedTuple):
     values: Mapping[str, float]
     remaining: Mapping[str, float]
     overruled: bool
+    edges: Callable[[], Iterable[Link]] = tuple
+    """Returns working memory's edges. They are dear to list, and seldom needed."""
 
     @classmethod
     def of(cls, decision: Decision, *, overruled: bool) -> "Doings":
         return cls(
-            decision.signals, decision.winners, decision.values, decision.remaining, overruled
+            decision.signals,
+            decision.winners,
+            decision.values,
+            decision.remaining,
+            overruled,
+            lambda: decision.edges,
         )
 
 

@@ -121,12 +121,12 @@ class Attention:
         self._add_inputs()
         network = self.network = Network(self._memory.root, self._board, conditions, self.taught)
         self.understudied = [node for node in network.nodes if node.understudy is not None]
-        self.endings = Endings(network, self._leaves.halt, self._end_task)
+        self.endings = Endings(network, self._reset, self._end_task)
         self.contest = Contest([node for node in network.written if node.leaf is not None])
         self.clocks = Clocks(network.nodes, self._board, standing)
-        self._board.watch(
-            [*self._reported, *standing, *(s for node in network.nodes for s in node.signals())]
-        )
+        read = [*self._reported, *standing, *(s for node in network.nodes for s in node.signals())]
+        self._board.watch(read)
+        self._board.keep_only(read)
         self._memory.reshaped = False
 
     def _add_inputs(self) -> None:
@@ -140,6 +140,10 @@ class Attention:
             node.inputs += [
                 Input(k, signals[k], None) for k in self.taught.added_to(node.name) if k in signals
             ]
+
+    def _reset(self, node: Node) -> None:
+        self._leaves.halt(node)
+        self._board.reset(node.name)
 
     def _abandon(self, edge: Edge) -> None:
         self.endings.abandon(edge, self.activity)

@@ -1,5 +1,6 @@
 """The two bases for leaves: one proposes values, the other asks the host for an effect."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +29,7 @@ class Leaf(py_trees.behaviour.Behaviour):
     world: Any
     """The robot's `heed.world.world.World`; None in an executive that has no robot."""
     proposal: Mapping[str, float] = {}
+    reported_seconds: float | None = None
 
     def __init__(self, name: str | None = None) -> None:
         super().__init__(name or type(self).__name__)
@@ -47,6 +49,12 @@ class Leaf(py_trees.behaviour.Behaviour):
     def propose(self, **values: float) -> None:
         """Give values, for this tick, to resources that the schema claims."""
         self.proposal = {**self.proposal, **values} if self.proposal else values
+
+    def report_remaining(self, seconds: float) -> None:
+        """Tell, for this tick, how much work is left. Leave it out while waiting on purpose."""
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"the work left must be a finite time of 0 s or more, got {seconds}")
+        self.reported_seconds = float(seconds)
 
     def fail(self, reason: str) -> Status:
         """Return FAILURE from `update`, with the reason that the task will show."""

@@ -25,10 +25,10 @@ from heed.executive.tasks import Mode, Task
 from heed.executive.vocabulary import Family, Vocabulary
 from heed.executive.weights import Weights
 from heed.settings import Settings
-from heed.settings.executive import ExecutiveSettings
+from heed.settings.executive import DEFAULT_MODULATORS, ExecutiveSettings
 from heed.shipped import shipped
 
-AROUSAL_GAIN = 3.0
+AROUSAL_GAIN, PERSISTENCE_GAIN = 3.0, 4.0
 
 
 class Executive:
@@ -186,7 +186,7 @@ class Executive:
         leaves.hear(outcomes, seconds)
         activity = attention.settle(0.0 if overruled else seconds)
 
-        margin = settings.margin * (1 + self._modulation(settings.persistence))
+        margin = settings.margin * (1 + PERSISTENCE_GAIN * self._modulation(settings.persistence))
         holders = attention.contest.decide(activity.activation, self._holders, margin)
         leaves.pass_claims(self._holders, holders)
         self._holders, self.outlook = holders, Outlook(attention.network, activity, holders)
@@ -240,7 +240,8 @@ class Executive:
         board = SignalBoard(Vocabulary(families, {**vocabulary.names, **names}), library.signals)
         audit(library, board, (*vocabulary.resources, *library.resources))
         for name in filter(None, (self.settings.arousal, self.settings.persistence)):
-            board.parsed(name)
+            if name not in DEFAULT_MODULATORS:
+                board.parsed(name)
         memory = WorkingMemory(library, board, self._leaves, stand_ins=self._stand_ins)
         return board, memory, Attention(library, memory, board, self._leaves, self.settings)
 
@@ -253,4 +254,6 @@ class Executive:
         self._foremost, self._context.foremost = foremost, [node.leaf for node in foremost]
 
     def _modulation(self, signal: str | None) -> float:
-        return min(max(self._board.value(signal), 0.0), 1.0) if signal else 0.0
+        if not signal or (signal in DEFAULT_MODULATORS and signal not in self.library.signals):
+            return 0.0
+        return min(max(self._board.value(signal), 0.0), 1.0)

@@ -1,6 +1,6 @@
 """Turns a task into nodes, sharing those that working memory already holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from heed.errors import InputError, Origin
@@ -10,7 +10,8 @@ from heed.executive.factory import make_leaf
 from heed.executive.graph import Edge, Input, Node, Step
 from heed.executive.library import Entry, Library
 from heed.executive.signals import SignalBoard
-from heed.executive.terms import Bindings, Call, Comparison, Condition, both, with_arguments
+from heed.executive.syntax import argument_for
+from heed.executive.terms import OWN, Bindings, Call, Comparison, Condition, both, with_arguments
 from heed.executive.weights import Key, Kind
 
 MAX_NODES = 50_000
@@ -21,9 +22,16 @@ MAX_EDGES = 200_000
 class _Scope:
     """One schema's arguments, each with the place where it was first written."""
 
+    node: str
     entry: Entry
     bindings: Bindings
     origins: Mapping[str, Origin | None]
+
+    def bindings_for(self, signals: Iterable[Call]) -> Bindings:
+        """Return the bindings, with the node's own name if a signal asks for it."""
+        if any(OWN in signal.arguments for signal in signals):
+            return {OWN: argument_for(self.node), **self.bindings}
+        return self.bindings
 
 
 class Expansion:
@@ -112,7 +120,8 @@ class Expansion:
     ) -> Condition | None:
         if written is None:
             return None
-        condition = written.bind(scope.bindings) if scope.bindings else written
+        bindings = scope.bindings_for(written.signals())
+        condition = written.bind(bindings) if bindings else written
         for signal in condition.signals():
             self._check(signal, scope, keys)
         return condition
@@ -145,7 +154,7 @@ def _signal(written: Call, scope: _Scope) -> Call:
     """Bind a stimulus or inhibitor, which a bare parameter may name."""
     if written.name in scope.bindings and not written.arguments:
         return Call(scope.bindings[written.name])
-    return written.bind(scope.bindings)
+    return written.bind(scope.bindings_for([written]))
 
 
 def _scopes(entry: Entry, call: Call, origins: Mapping[str, Origin | None]) -> Iterator[_Scope]:
@@ -153,6 +162,6 @@ def _scopes(entry: Entry, call: Call, origins: Mapping[str, Origin | None]) -> I
     parameters = entry.head.arguments
     bindings = dict(zip(parameters, call.arguments, strict=False))
     own = {argument: origins[argument] for argument in call.arguments}
-    yield _Scope(entry, bindings, own)
+    yield _Scope(str(call), entry, bindings, own)
     for argument in call.arguments[len(parameters) :]:
-        yield _Scope(entry, bindings | {parameters[-1]: argument}, own)
+        yield _Scope(str(call), entry, bindings | {parameters[-1]: argument}, own)

@@ -5,6 +5,7 @@ import math
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
+from typing import cast
 
 import py_trees
 from py_trees.common import Status
@@ -94,6 +95,7 @@ class Leaves:
             if node in self.running:
                 del self.running[node]
                 self.proposals.pop(node.name, None)
+                self.remaining.pop(node.name, None)
                 if node.proposer is not None:
                     _stop_part(node.proposer)
                 else:
@@ -141,8 +143,13 @@ class Leaves:
         except Exception as error:
             _log.exception("%s raised", node.name)
             return self._refuse(node, _described(error))
+        self.remaining.pop(node.name, None)
+        if (left := getattr(leaf, "reported_seconds", None)) is not None:
+            cast(Leaf, leaf).reported_seconds = None
         if status is Status.RUNNING:
             self.proposals[node.name] = proposal
+            if left is not None:
+                self.remaining[node.name] = left
             return proposal
         del self.running[node]
         self.proposals.pop(node.name, None)

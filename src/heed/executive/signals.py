@@ -14,7 +14,7 @@ from heed.executive.decision import Table
 from heed.executive.library import Declaration, check_arity
 from heed.executive.schemas import Signal
 from heed.executive.syntax import argument_for, parse_call
-from heed.executive.terms import TRUE, Call, text_of
+from heed.executive.terms import OWN, TRUE, Call, text_of
 from heed.executive.vocabulary import Vocabulary
 
 
@@ -56,6 +56,9 @@ class SignalBoard:
         self._readers: dict[int, Callable[[], float]] = {}
         self._watched: dict[int, str] = {}
         self._shown: dict[str, int] | None = None
+        self._of_node: dict[str, list[Call]] = {}
+        """By node, the signals of families that are declared over `self`."""
+        self._vacant: list[int] = []
         for name, declaration in declarations.items():
             if name in self._families:
                 cause = f"the signal '{name}' is built in. Choose another name."
@@ -96,7 +99,7 @@ class SignalBoard:
             signal = Call(signal.name, tuple(argument_for(text_of(a)) for a in signal.arguments))
         if signal in self._slots:
             return self._slots[signal]
-        slot = self._slots[signal] = len(self._slots)
+        slot = self._slots[signal] = self._vacant.pop() if self._vacant else len(self._slots)
         if slot == len(self.values):
             self.values = np.pad(self.values, (0, slot + 8))
             self._defaults = np.pad(self._defaults, (0, slot + 8))
@@ -108,7 +111,27 @@ class SignalBoard:
             self._fed[str(signal)], self._shown = slot, None
             if declared.hold or declared.timeout:
                 self._lifetimes[slot] = _Lifetime(declared)
+            if node := self._node_of(signal):
+                self._of_node.setdefault(node, []).append(signal)
         return slot
+
+    def reset(self, node: str) -> None:
+        """Let the signals about a node read their defaults: its next run begins afresh."""
+        for signal in self._of_node.get(node, ()):
+            slot = self._slots[signal]
+            self.values[slot] = self._defaults[slot]
+            if slot in self._lifetimes:
+                self._lifetimes[slot] = _Lifetime(self._lifetimes[slot].signal)
+
+    def keep_only(self, signals: Iterable[Call]) -> None:
+        """Free the slots of the signals about nodes, unless some of these are about the same."""
+        for node in self._of_node.keys() - map(self._node_of, signals):
+            for signal in self._of_node.pop(node):
+                slot = self._slots.pop(signal)
+                del self._fed[str(signal)]
+                self._lifetimes.pop(slot, None)
+                self._vacant.append(slot)
+                self._shown = None
 
     def detector(self, signal: Call) -> str | None:
         family = self._families.get(signal.name)
@@ -126,7 +149,8 @@ class SignalBoard:
         try:
             slots = np.fromiter(map(self._fed.__getitem__, signals), np.intp, len(signals))
         except KeyError:
-            slots = np.array([self.fed_slot(name) for name in signals])
+            found = {name: s for name in signals if (s := self.fed_slot(name)) is not None}
+            slots, signals = np.fromiter(found.values(), np.intp), {n: signals[n] for n in found}
         try:
             self.values[slots] = np.fromiter(signals.values(), float, len(signals))
         except (TypeError, ValueError):
@@ -164,10 +188,18 @@ class SignalBoard:
         self.check_arguments(signal, lambda _: origin)
         return signal
 
-    def fed_slot(self, name: str, origin: Origin | None = None) -> int:
-        """Return the slot of a signal that may be fed."""
+    def fed_slot(self, name: str, origin: Origin | None = None) -> int | None:
+        """Return the slot of a signal that may be fed; None if it is about a node, and unread."""
+        if name in self._fed:
+            return self._fed[name]
         signal = self.parsed(name, origin)
         if signal.name in self._families:
             cause = f"'{name}' is built in and cannot be set. Declare your own under 'signals:'."
             raise InputError(cause, origin)
-        return self.slot(signal)
+        node = self._node_of(signal)
+        return None if node and node not in self._of_node else self.slot(signal)
+
+    def _node_of(self, signal: Call) -> str | None:
+        declared = self._declarations.get(signal.name)
+        is_own = declared and declared.head.arguments == (OWN,)
+        return text_of(signal.arguments[0]) if is_own else None

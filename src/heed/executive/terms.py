@@ -13,6 +13,9 @@ from heed.files.parser import plain_value
 TRUE = 0.5
 """A signal is true above this."""
 
+OWN = "self"
+"""As a signal's argument in a schema, it stands for the node."""
+
 Bindings: TypeAlias = Mapping[str, str]
 """Each parameter's argument, as written: a word, a number or text in double quotes."""
 

@@ -4,6 +4,9 @@ from pydantic import Field
 
 from heed.files.model import Model, NonNegative, Positive
 
+AROUSAL, PERSISTENCE = DEFAULT_MODULATORS = "emotion.surprise", "emotion.hope"
+"""They read 0 in an executive that does not declare them, as one with no robot does not."""
+
 
 class ExecutiveSettings(Model):
     rate: float = Field(
@@ -14,13 +17,13 @@ class ExecutiveSettings(Model):
         2.0, description="Hz that a clock gains for each unit of activation"
     )
     arousal: str | None = Field(
-        None, description="a signal s that speeds every clock up by the factor 1 + 3s"
+        AROUSAL, description="a signal s that speeds every clock up by the factor 1 + 3s"
     )
     margin: NonNegative = Field(
         0.1, description="the share by which a rival must pass a holder to take its claims"
     )
     persistence: str | None = Field(
-        None, description="a signal s that widens the margin by the factor 1 + s"
+        PERSISTENCE, description="a signal s that widens the margin by the factor 1 + 4s"
     )
     cancel_timeout: NonNegative = Field(
         2.0, description="s that claims stay withheld while a cancel is not confirmed"
