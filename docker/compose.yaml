@@ -28,7 +28,7 @@ services:
     # `ros2 launch` refuses an empty argument, so one that is not set is left out.
     command: >-
       ros2 launch heed_ros turtlebot.launch.xml
-      ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'}
+      ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'} ${FEARS:+'fears:=$FEARS'}
     environment:
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
     volumes:

@@ -24,6 +24,9 @@
   <arg name="confirm_button" default="0" description="The joypad button that confirms a pick or a drop"/>
   <arg name="weights" default=""
        description="The file of taught weights, which lessons are saved in; if empty, one in ROS_HOME"/>
+  <arg name="fears" default=""
+       description="The file that keeps what fear learns of the building; if empty, it is forgotten"/>
+  <arg name="light_ring" default="true" description="Show the mood on the robot's light ring, if it has one"/>
   <arg name="pad" default="standard"
        description="standard, xbox, xbox_bluetooth, playstation, f710_d or a pad profile's file"/>
   <arg name="joypad" default="false" description="Run the joypad node, but no driver, on this machine"/>
@@ -31,6 +34,7 @@
   <arg name="executive" default="true" description="Run the executive on this machine"/>
   <arg name="guard" default="true" description="Run the guard on this machine"/>
   <arg name="motivation" default="$(var executive)" description="Run the needs on this machine"/>
+  <arg name="emotion" default="$(var executive)" description="Run the emotions on this machine"/>
   <arg name="monitor" default="$(var executive)" description="Report on /diagnostics from this machine"/>
   <arg name="record" default="false" description="Record a new MCAP bag, heed-DATE-TIME, in this folder"/>
   <arg name="rviz" default="false" description="Open RViz"/>
@@ -44,6 +48,7 @@
     <set_env name="HEED_ROBOT" value="$(var robot)"/>
     <set_env name="HEED_SIMULATED" value="$(var use_sim_time)"/>
     <set_env name="HEED_WEIGHTS" value="$(var weights)"/>
+    <set_env name="HEED_FEARS" value="$(var fears)"/>
     <set_env name="HEED_PAD" value="$(var pad)"/>
     <let name="programs" value="$(find-pkg-prefix heed_ros)/lib/heed_ros"/>
     <let name="profile" value="$(command '&quot;$(var programs)/preflight&quot;' warn)"/>
@@ -96,6 +101,16 @@
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     </node>
 
+    <node pkg="heed_ros" exec="emotion" exec_name="emotion" if="$(var emotion)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="scenario" value="$(var scenario)" type="str"/>
+      <param name="map_frame" value="$(var map_frame)" type="str"/>
+      <param name="fears" value="$(var fears)" type="str"/>
+      <param name="light_ring" value="$(var light_ring)" type="bool"/>
+      <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    </node>
+
     <node pkg="heed_ros" exec="joypad" exec_name="joypad" if="$(var joypad)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
@@ -120,7 +135,7 @@
     <group if="$(var record)">
       <let name="prefix" value="$(eval &quot;('/' + '$(var namespace)'.strip('/')).rstrip('/')&quot;)"/>
       <let name="sensors" value="scan|odom|battery_state|tf|tf_static|(camera|oakd)/(.*/)?(camera_info|compressed)"/>
-      <let name="own" value="cmd_vel|joy|heed/(percepts|signals|decision|keyframe|weights|override|cmd_vel|guard_state|outcomes)"/>
+      <let name="own" value="cmd_vel|joy|heed/(percepts|signals|mood|decision|keyframe|weights|override|cmd_vel|guard_state|outcomes)"/>
       <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
       <executable name="recorder" output="screen" launch-prefix="$(var tied)"
                   cmd="ros2 bag record --storage mcap --output heed-$(var run_id) --regex $(var topics)"/>

@@ -7,6 +7,7 @@ acceleration: 0.9
 turn_acceleration: 3.2    # as in its Nav2 configuration; the base allows 7.7
 battery_full: 1
 hazards: hazard_detection
+light_ring: cmd_lightring
 lidar: {x: 0.004, yaw: 1.5708, range_min: 0.164, range_max: 12, rate: 7.5, beams: 720, no_return: inf}
 # The lens is the simulated one's. The real one sends a square crop, and its camera_info.
 camera:

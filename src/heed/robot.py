@@ -63,6 +63,7 @@ class Robot(Model):
     turn_acceleration: Positive = Field(description="rad/s²")
     battery_full: Positive = Field(1.0, description="what a full battery reports as its percentage")
     hazards: TopicName | None = Field(None, description="a Create 3's hazard_detection topic")
+    light_ring: TopicName | None = Field(None, description="a Create 3's cmd_lightring topic")
     lidar: LidarProfile
     camera: CameraProfile | None = None
 

@@ -67,6 +67,15 @@ def test_healthy_robots_raise_no_alarm():
     assert wrong(CLOCK, *following(*HEED), heard={"odom": Heard(0, -1e9)}) == {}
 
 
+@pytest.mark.parametrize("name", ["motivation", "emotion"])
+def test_a_node_that_may_be_off_is_missed_only_once_the_executive_has_lost_it(name):
+    running = (*HEED, f"/{name}")
+    assert wrong(nodes=running) == {}
+    assert f"warning: the {name} node is silent" in only(wrong(silent={name}), name)
+    assert "2 nodes" in only(wrong(nodes=(*running, f"/{name}")), name)
+    assert f"but not on /{name}" in only(wrong(CLOCK, *following(*HEED), nodes=running), "clocks")
+
+
 @pytest.mark.parametrize("scan", [None, Heard(3.0)])
 def test_a_silent_lidar_is_named_with_its_publisher(scan):
     assert "error: /scan is silent: nothing from /lidar" in only(

@@ -4,7 +4,7 @@ import pytest
 
 from ros.launching import LaunchError, describe
 
-HEED = {"guard", "perception", "executive", "motivation", "monitor"}
+HEED = {"guard", "perception", "executive", "motivation", "emotion", "monitor"}
 
 
 def programs(**arguments):

@@ -26,7 +26,7 @@ def parameters_of(name):
     (node,) = (
         kind
         for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Host) and kind is not Host
+        if isinstance(kind, type) and issubclass(kind, Host) and kind.__module__ == module.__name__
     )
     return get_args(node.__orig_bases__[0])[0]
 
@@ -35,7 +35,9 @@ def parameters_of(name):
 def test_a_launch_file_describes_its_arguments_and_fits_the_nodes(file):
     assert all(tag.get("description") for tag in ElementTree.parse(FOLDER / file).findall("arg"))
     own = [p for p in describe(file, robot="waffle_pi", rviz=True) if p.package == "heed_ros"]
-    assert {"perception", "executive", "guard", "monitor"} <= {p.executable for p in own}
+    assert {"perception", "executive", "guard", "motivation", "emotion", "monitor"} <= {
+        p.executable for p in own
+    }
     for program in own:
         assert executable(program.executable).is_file()
         assert program.parameters.pop("use_sim_time", False) in (True, False)
@@ -102,7 +104,7 @@ def test_each_recording_is_a_new_bag_of_this_robot_alone():
 def test_rviz_asks_for_topics_that_exist_with_their_types_and_a_qos_that_matches():
     config = yaml.safe_load((CONFIG / "rviz" / "heed.rviz").read_text())
     displays = {d["Topic"]["Value"]: d for d in config["Visualization Manager"]["Displays"]}
-    shown = (topics.MARKERS, topics.GRID, topics.PATH, topics.SCAN, topics.ODOM)
+    shown = (topics.MARKERS, topics.FEELINGS, topics.GRID, topics.PATH, topics.SCAN, topics.ODOM)
     assert displays.keys() == {"map", *(topic.name for topic in shown)}
     for topic in shown:
         display = displays[topic.name]

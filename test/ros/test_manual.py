@@ -28,4 +28,4 @@ def test_every_parameter_is_in_the_manual():
 
 def test_every_node_is_in_the_manual():
     files = (ROOT / "src" / "heed" / "ros" / "nodes").glob("*.py")
-    assert unlisted({file.stem for file in files if "(Host[" in file.read_text()}) == set()
+    assert unlisted({file.stem for file in files if "Node(" in file.read_text()}) == set()

@@ -9,6 +9,7 @@ import typer
 from heed.cli.remote import TIMEOUT, AsJson, Namespace, Timeout, connected
 
 TASK_FIELDS = ("task", "status", "reason", "step", "weight", "standing")
+MOOD_FIELDS = ("name", "cause", "valence", "arousal", "control")
 
 
 def status(as_json: AsJson = False, namespace: Namespace = "", timeout: Timeout = TIMEOUT) -> None:
@@ -22,6 +23,7 @@ def status(as_json: AsJson = False, namespace: Namespace = "", timeout: Timeout 
 
 def _facts(reply: Any) -> dict[str, Any]:
     guards = ({"reason": guard.reason, "stopped": guard.stopped} for guard in reply.guard)
+    moods = ({name: getattr(mood, name) for name in MOOD_FIELDS} for mood in reply.mood)
     return {
         "tasks": [{name: getattr(task, name) for name in TASK_FIELDS} for task in reply.tasks],
         "winners": dict(zip(reply.resources, reply.winners, strict=True)),
@@ -30,12 +32,15 @@ def _facts(reply: Any) -> dict[str, Any]:
         "localised": reply.localised,
         "battery": None if math.isnan(reply.battery) else reply.battery,
         "holding": list(reply.holding),
+        "mood": next(moods, None),
         "scenario": reply.scenario or None,
         "troubles": list(reply.troubles),
     }
 
 
 def _in_words(facts: dict[str, Any]) -> str:
+    from heed.emotion.mood import Mood
+
     guard, pose, battery = facts["guard"], facts["pose"], facts["battery"]
     frame = "in the map" if facts["localised"] else "by odometry alone"
     rows = {
@@ -49,6 +54,7 @@ def _in_words(facts: dict[str, Any]) -> str:
         ],
         "Battery": ["unknown" if battery is None else f"{battery:.0%}"],
         "Holding": facts["holding"],
+        "Mood": [str(Mood(**facts["mood"]))] if facts["mood"] else [],
         "Scenario": [facts["scenario"] or "none"],
         "Note": facts["troubles"],
     }

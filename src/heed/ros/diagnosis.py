@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from heed.guard.guard import NO_COMMAND
 from heed.ros import connections
-from heed.ros.symptoms import NODES, Finding, Symptoms
+from heed.ros.symptoms import INNER, NODES, Finding, Graph, Symptoms, silence
 
 SILENCE = 2.0
 """s without a message that make a topic silent: two scans at a fifth of real time."""
@@ -49,6 +49,7 @@ def diagnose(symptoms: Symptoms) -> list[Finding]:
     flowing = [] if _paused(symptoms) else [*_sensors(symptoms), *_localisation(symptoms)]
     return [
         *(_node(symptoms, name) for name in NODES),
+        *(_inner_node(symptoms, name) for name in INNER),
         *flowing,
         connections.wheels(graph),
         *connections.mismatches(graph),
@@ -79,8 +80,7 @@ def _node(symptoms: Symptoms, name: str) -> Finding:
         remedy = f"Press a dead-man button and let go, or: heed hand-back{where}"
         return Finding(name, "warning", "a joypad was lost while it had the wheels", remedy)
     if count > 1:
-        remedy = "End all but one. A node that was killed is still listed for about 20 s."
-        return Finding(name, "warning", f"{count} nodes are named {graph.full(name)}", remedy)
+        return _doubled(graph, name)
     if _live(symptoms, OUTPUTS[name]):
         held = name == "guard" and symptoms.reason
         return Finding(name, "ok", f"running: {symptoms.reason}" if held else "running")
@@ -93,6 +93,22 @@ def _node(symptoms: Symptoms, name: str) -> Finding:
         return Finding(name, "ok", "waiting for its input")
     remedy = "It hangs, was killed a moment ago, or is cut off. Read the launch's output."
     return Finding(name, "error", f"{graph.full(OUTPUTS[name])} is silent", remedy)
+
+
+def _inner_node(symptoms: Symptoms, name: str) -> Finding:
+    """One that the executive has never heard is taken to be switched off."""
+    if name in symptoms.silent:
+        return silence(name)
+    count = symptoms.graph.nodes.count(symptoms.graph.full(name))
+    if count > 1:
+        return _doubled(symptoms.graph, name)
+    return Finding(name, "ok", "running" if count else f"not running; {name}:=true starts it")
+
+
+def _doubled(graph: Graph, name: str) -> Finding:
+    message = f"{graph.nodes.count(graph.full(name))} nodes are named {graph.full(name)}"
+    remedy = "End all but one. A node that was killed is still listed for about 20 s."
+    return Finding(name, "warning", message, remedy)
 
 
 def _sensors(symptoms: Symptoms) -> Iterator[Finding]:
@@ -142,7 +158,7 @@ def _localisation(symptoms: Symptoms) -> Iterator[Finding]:
 def _clocks(symptoms: Symptoms) -> Finding:
     """A node subscribes to /clock exactly if it has `use_sim_time`."""
     graph = symptoms.graph
-    present = {graph.full(name) for name in (*NODES, *LOCALISERS)} & set(graph.nodes)
+    present = {graph.full(name) for name in (*NODES, *INNER, *LOCALISERS)} & set(graph.nodes)
     following = present & {end.node for end in graph.subscribers(CLOCK)}
     leads = {
         f"the stamps on {graph.wiring()[part]}": symptoms.heard[part].ahead

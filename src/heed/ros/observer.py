@@ -16,6 +16,7 @@ from rclpy.subscription import Subscription
 
 from heed.perception.frames import Frames
 from heed.ros import topics
+from heed.ros.control.names import STATUS
 from heed.ros.messages.fields import read_stamp
 from heed.ros.symptoms import NODES, ODOMETRY, SCAN, TF, Endpoint, Graph, Heard, Symptoms
 
@@ -42,6 +43,24 @@ class Arrival(NamedTuple):
     serialised: bytes
 
 
+class _Question:
+    """Asked again and again, since a node may be restarted, and never waited for."""
+
+    def __init__(self, client: Any, request: Any) -> None:
+        self._client, self._request = client, request
+        self._pending: Any = None
+        self._answer: Any = None
+
+    def ask(self) -> Any:
+        """Return the latest answer; None before the first."""
+        if pending := self._pending:
+            if pending.done():
+                self._answer = pending.result()
+            self._client.remove_pending_request(pending)
+        self._pending = self._client.call_async(self._request)
+        return self._answer
+
+
 class Observer:
     """Keeps messages as bytes, and reads only a few of them on each `look`."""
 
@@ -51,9 +70,13 @@ class Observer:
         self._subscriptions: dict[str, tuple[str, Subscription]] = {}
         self._arrivals: dict[str, deque[Arrival]] = {}
         self._map_frame = "map"
-        service = _full("perception/get_parameters", namespace)
-        self._parameters = node.create_client(GetParameters, service)
-        self._question: Any = None
+        self._parameters = _Question(
+            node.create_client(GetParameters, _full("perception/get_parameters", namespace)),
+            GetParameters.Request(names=["map_frame"]),
+        )
+        self._status = _Question(
+            node.create_client(STATUS.type, _full(STATUS.name, namespace)), STATUS.type.Request()
+        )
 
     def look(self) -> Symptoms:
         """Return how things stand, and from now on listen to the topics that the nodes use."""
@@ -61,7 +84,9 @@ class Observer:
         for part, topic in graph.wiring().items():
             if part in WATCHED:
                 self._listen(part, topic)
-        self._ask_for_map_frame()
+        if (parameters := self._parameters.ask()) and parameters.values:
+            self._map_frame = parameters.values[0].string_value.lstrip("/")
+        status = self._status.ask()
         heard = {part: self._heard(part) for part in STAMPED if self._arrivals.get(part)}
         guard = self._read("heed/guard_state", -1) if "heed/guard_state" in heard else None
         return Symptoms(
@@ -73,6 +98,7 @@ class Observer:
             self._map_frame,
             self._joined(heard),
             bool(guard and guard.overridden),
+            frozenset(status.silent if status else ()),
         )
 
     def _graph(self) -> Graph:
@@ -129,15 +155,6 @@ class Observer:
             topic.type, name, keep, topic.requested, raw=True
         )
         self._subscriptions[part] = name, subscription
-
-    def _ask_for_map_frame(self) -> None:
-        """Take the last answer, and ask again: perception may be restarted with another frame."""
-        if question := self._question:
-            if question.done():
-                for value in question.result().values:
-                    self._map_frame = value.string_value.lstrip("/")
-            self._parameters.remove_pending_request(question)
-        self._question = self._parameters.call_async(GetParameters.Request(names=["map_frame"]))
 
     def _read(self, part: str, index: int) -> Any:
         return deserialize_message(self._arrivals[part][index].serialised, WATCHED[part].type)

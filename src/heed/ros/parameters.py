@@ -31,6 +31,12 @@ class PerceptionParameters(Parameters):
     )
 
 
+class EmotionParameters(Parameters):
+    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
+    fears: str = Field("", description="the file that keeps what fear learns; if empty, none")
+    light_ring: bool = Field(True, description="whether a light ring, if any, shows the mood")
+
+
 class TeachingParameters(Parameters):
     """What the executive and the joypad node have to agree on."""
 

@@ -42,12 +42,22 @@ def check_teaching(weights: str, pad: str) -> None:
         load_pad(pad)
 
 
+def check_fears(fears: str, scenario: str, robot: str) -> None:
+    """Refuse a file of fears that is damaged, or of another map."""
+    from heed.ros.stored_fears import stored_fears
+    from heed.site import Site
+
+    stored_fears(Path(fears).expanduser(), Site.load(scenario or os.devnull, robot=robot).map)
+
+
 def main() -> None:
     given = os.environ.get
     simulated = given("HEED_SIMULATED", "").lower() in ("true", "1")
     try:
         name = profile(given("HEED_SCENARIO", ""), given("HEED_ROBOT", ""), simulated=simulated)
         check_teaching(given("HEED_WEIGHTS", ""), given("HEED_PAD", ""))
+        if fears := given("HEED_FEARS"):
+            check_fears(fears, given("HEED_SCENARIO", ""), name)
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 NODES = ("perception", "executive", "guard")
+INNER = {
+    "motivation": "its needs are dropped, and the robot will not recharge",
+    "emotion": "its emotions are dropped, and the robot goes on without them",
+}
+"""The nodes that a robot can do without, and what comes of it when one falls silent."""
 TF = "tf2_msgs/msg/TFMessage"
 SCAN = "sensor_msgs/msg/LaserScan"
 ODOMETRY = "nav_msgs/msg/Odometry"
@@ -16,6 +21,11 @@ class Finding(NamedTuple):
     level: Literal["ok", "warning", "error"]
     message: str
     remedy: str = ""
+
+
+def silence(name: str) -> Finding:
+    remedy = "Read in the launch's output why it ended or hangs."
+    return Finding(name, "warning", f"the {name} node is silent: {INNER[name]}", remedy)
 
 
 class Endpoint(NamedTuple):
@@ -103,3 +113,5 @@ class Symptoms:
     """Of the map's frame and the lidar's, those that tf now joins to the odometry's."""
     overridden: bool = False
     """Whether a joypad has the wheels."""
+    silent: frozenset[str] = frozenset()
+    """The INNER nodes that the executive has heard, and hears no longer."""

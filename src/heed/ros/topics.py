@@ -77,6 +77,8 @@ WEIGHTS = Topic("heed/weights", msg.Weights, LAST_LATCHED, LAST_LATCHED)
 
 # For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
 MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))
+FEELINGS = Topic("heed/feelings", MarkerArray, QoSProfile(depth=1))
+MOOD = Topic("heed/mood", msg.Mood, QoSProfile(depth=1))
 PATH = Topic("heed/path", Path, QoSProfile(depth=1))
 _LAST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 MAP = Topic("map", OccupancyGrid, _LAST, _LAST)

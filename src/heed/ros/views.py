@@ -8,7 +8,9 @@ from rclpy.node import Node
 from heed.executive.decision import Decision
 from heed.pilot import Pilot
 from heed.ros import topics
+from heed.ros.control.desk import Desk
 from heed.ros.diagnostics import Diagnostics
+from heed.ros.messages.moods import read_mood
 from heed.ros.messages.views import caption, grid_message, markers_message, path_message
 from heed.ros.symptoms import Finding
 
@@ -23,8 +25,9 @@ CELLS = 250_000
 class Views:
     """Builds a view only while someone subscribes to it, and no more than one in a cycle."""
 
-    def __init__(self, node: Node, pilot: Pilot) -> None:
+    def __init__(self, node: Node, pilot: Pilot, desk: Desk) -> None:
         self._pilot = pilot
+        self._desk = desk
         self._frame = str(node.get_parameter_or("map_frame").value or "map")
         self._diagnostics = Diagnostics(node)
         self._markers, self._path, self._grid = (
@@ -43,7 +46,8 @@ class Views:
 
     def _show_markers(self, decision: Decision) -> float:
         if self._markers.get_subscription_count():
-            text = caption(decision, self._pilot.executive.tasks)
+            mood = [str(read_mood(mood)) for mood in self._desk.status.mood]
+            text = [*mood, *caption(decision, self._pilot.executive.tasks)]
             self._markers.publish(markers_message(self._pilot.world, text, self._frame))
         return BRISK
 
@@ -61,5 +65,7 @@ class Views:
 
     def _show_tasks(self, decision: Decision) -> float:
         text = caption(decision, self._pilot.executive.tasks)
-        self._diagnostics.publish([Finding("tasks", "ok", "; ".join(text))])
+        self._diagnostics.publish(
+            [Finding("tasks", "ok", "; ".join(text)), *self._desk.silences.findings()]
+        )
         return SLOW

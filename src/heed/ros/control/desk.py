@@ -1,15 +1,14 @@
 """Joins the action, the services and the journal to one pilot."""
 
-import math
 import sys
 from collections.abc import Callable, Collection
 
 from heed.errors import InputError
 from heed.executive.decision import Decision
-from heed.executive.library import NEED
 from heed.pilot import Pilot, library_of
 from heed.ros.control.goals import Goals
 from heed.ros.control.journal import Journal, journal_name
+from heed.ros.control.silences import Silences
 from heed.ros.control.status import Status
 from heed.ros.control.steering import Steering
 from heed.ros.effects import EffectsClient
@@ -19,7 +18,6 @@ from heed.ros.sources import Sources
 
 REPORT = 0.1
 """s between looks for a new step to tell of, and for progress to save."""
-NO_NEEDS = "the motivation node is silent: its needs are dropped, and the robot will not recharge"
 
 
 class Desk:
@@ -37,8 +35,8 @@ class Desk:
         self._sources = sources
         self._effects = effects
         self._obey = obey
-        self._needs_heard, self._missed = math.inf, False
-        self.status = Status(node, pilot, self._troubles)
+        self.silences = Silences(node)
+        self.status = Status(node, pilot, self.silences, self._troubles)
         self._goals = Goals(node, pilot.executive, self.status.step_of, self._on_order)
         Steering(node, pilot.executive, self._reload, pilot.call_off, self._on_order)
         path = node.state_file(journal_name(self.status.scenario))
@@ -49,9 +47,7 @@ class Desk:
 
     def note(self, decision: Decision) -> None:
         self.status.winners = decision.winners
-        if (gone := self._needs_are_gone(decision.time)) and not self._missed:
-            self._node.get_logger().warning(NO_NEEDS)
-        self._missed = gone
+        self.silences.note(decision.time)
         for task in decision.ended:
             reason = f": {task.reason}" if task.reason else ""
             self._node.get_logger().info(f"{task.name} {task.status}{reason}")
@@ -59,14 +55,11 @@ class Desk:
     def hear(self, signals: Collection[str]) -> None:
         """Note who has spoken on heed/signals."""
         if "need.energy" in signals:
-            self._needs_heard = self._node.now()
+            self.silences.hear("motivation")
 
     def close(self) -> None:
         crashing = sys.exc_info()[0] is not None
         self._journal.save(closed=not crashing)
-
-    def _needs_are_gone(self, now: float) -> bool:
-        return now - self._needs_heard > (NEED.timeout or 0)
 
     def _on_order(self) -> None:
         self._obey()
@@ -96,4 +89,4 @@ class Desk:
         silent = [f"nothing has been read from {topic}" for topic in self._sources.silent()]
         names = ", ".join(self._pilot.coming)
         coming = names and f"the scenario has yet to start {names}"
-        return [*silent, *filter(None, [coming, self._missed * NO_NEEDS, self._journal.fault])]
+        return [*silent, *filter(None, [coming, self._journal.fault])]

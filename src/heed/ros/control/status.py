@@ -11,8 +11,10 @@ from heed.executive.tasks import Task
 from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control import names
+from heed.ros.control.silences import Silences
 from heed.ros.host import Host
 from heed.ros.messages.fields import read_pose
+from heed.ros.symptoms import silence
 
 STALE = 2.0
 """s by the steady clock after which what a node last said is no longer shown."""
@@ -23,23 +25,34 @@ SAME_POSE = 1e-9
 
 
 class Status:
-    def __init__(self, node: Host[Any], pilot: Pilot, troubles: Callable[[], list[str]]) -> None:
+    def __init__(
+        self, node: Host[Any], pilot: Pilot, silences: Silences, troubles: Callable[[], list[str]]
+    ) -> None:
         self.winners: dict[str, str] = {}
         self.scenario = str(node.site.document.path.resolve()) if node.options.scenario else ""
         """The scenario's absolute path; empty if there is none."""
         self._pilot = pilot
+        self._silences = silences
         self._troubles = troubles
         self._camera = node.site.robot.camera
         self._instance = time.time_ns()
         self._percepts, self._perceived = msg.Percepts(), -math.inf
         self._guard, self._guarded = msg.GuardState(), -math.inf
+        self._mood, self._felt = msg.Mood(), -math.inf
         node.listen(topics.GUARD_STATE, self._on_guard_state)
+        node.listen(topics.MOOD, self._on_mood)
         node.create_service(names.STATUS.type, names.STATUS.name, self._describe)
 
     @property
     def overruled_by(self) -> str:
         """What kept the wheels from the executive when the guard was last heard, if anything."""
         return "emergency stop" if self._guard.stopped else "joypad" * bool(self._guard.overridden)
+
+    @property
+    def mood(self) -> list[msg.Mood]:
+        """The mood, if it is heard."""
+        heard = _fresh(self._felt) and "emotion" not in self._silences.silent
+        return [self._mood] if heard else []
 
     def note(self, percepts: msg.Percepts) -> None:
         self._percepts, self._perceived = percepts, time.monotonic()
@@ -59,6 +72,10 @@ class Status:
     def _on_guard_state(self, message: msg.GuardState) -> None:
         self._guard, self._guarded = message, time.monotonic()
 
+    def _on_mood(self, message: msg.Mood) -> None:
+        self._mood, self._felt = message, time.monotonic()
+        self._silences.hear("emotion")
+
     def _describe(self, _: object, reply: srv.Status.Response) -> srv.Status.Response:
         tasks = self._pilot.executive.tasks
         ended = [task for task in tasks if task.status != "running"]
@@ -67,7 +84,9 @@ class Status:
         reply.holding = list(self._pilot.world.objects.held)
         paused = ["everything is paused; `heed resume` goes on"] * self._pilot.executive.paused
         held = ["the joypad has the wheels; if nobody holds it, `heed hand-back` goes on"]
-        reply.troubles = [*paused, *held * self._guard.overridden, *self._troubles()]
+        reply.mood, reply.silent = self.mood, self._silences.silent
+        silent = [silence(name).message for name in reply.silent]
+        reply.troubles = [*paused, *held * self._guard.overridden, *silent, *self._troubles()]
         reply.guard = [self._guard] if _fresh(self._guarded) else []
         reply.battery = math.nan
         if _fresh(self._perceived):

@@ -48,11 +48,11 @@ class ExecutiveNode(Host[ExecutiveParameters]):
         self._decisions = self.advertise(topics.DECISION)
         self._taught = Taught(self, self._pilot.executive, self.options.weights)
         self._effects = EffectsClient(self, self._pilot)
-        self._views = Views(self, self._pilot)
         Chart(self, self._pilot.world, self.options.map_frame)
         self._sources = Sources(self, self._step_again)
         self._sources.bind(self._pilot.executive.library)
         self._desk = Desk(self, self._pilot, self._sources, self._effects, self._obey)
+        self._views = Views(self, self._pilot, self._desk)
         self._heard_before = self._pilot.state().signals
         self.listen(topics.PERCEPTS, self._on_percepts)
         self.listen(topics.SIGNALS, self._on_signals)

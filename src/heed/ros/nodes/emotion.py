@@ -1,0 +1,68 @@
+"""The emotion node: percepts and decisions in; emotions, a mood and its expression out."""
+
+from pathlib import Path
+
+from heed_ros import msg
+from rclpy.serialization import serialize_message
+
+from heed.emotion.emotion import Emotion
+from heed.perception.percepts import Percepts
+from heed.ros import topics
+from heed.ros.fear_keeper import FearKeeper
+from heed.ros.host import run
+from heed.ros.inner_node import InnerNode
+from heed.ros.light_ring import LightRing
+from heed.ros.messages.moods import feelings_message, mood_message, read_doings
+from heed.ros.parameters import EmotionParameters
+
+BARE = len(serialize_message(msg.Percepts()))
+"""Bytes of percepts that hold no sweep, view or hazard, and so are outdated by the next."""
+
+
+class EmotionNode(InnerNode[EmotionParameters]):
+    def __init__(self) -> None:
+        super().__init__("emotion", EmotionParameters, "emotion")
+        robot = self.load_robot()
+        self._emotion = Emotion(robot, self.settings.emotion)
+        self._latest: Percepts | None = None
+        self._keeper = None
+        if self.options.fears:
+            path = Path(self.options.fears).expanduser()
+            self._keeper = FearKeeper(self, self._emotion.fear, path)
+        self._moods = self.advertise(topics.MOOD)
+        self._feelings = self.advertise(topics.FEELINGS)
+        lit = self.options.light_ring and self.settings.emotion.enabled
+        self._ring = LightRing(self, robot.light_ring if lit else None)
+
+    def keep_percepts(self, serialised: bytes) -> None:
+        super().keep_percepts(serialised)
+        if len(serialised) > BARE:
+            self._notice()
+
+    def is_due(self, now: float) -> bool:
+        return self._emotion.is_due(now)
+
+    def step(self, now: float, decision: msg.Decision) -> dict[str, float]:
+        self._notice()
+        signals = self._emotion.step(now, read_doings(decision))
+        mood, percepts = self._emotion.mood, self._latest
+        self._moods.publish(mood_message(now, mood))
+        self._ring.show(mood, percepts)
+        if percepts and self._feelings.get_subscription_count():
+            feared, frame = self._emotion.fear.places(), self.options.map_frame
+            self._feelings.publish(feelings_message(mood, percepts.pose, feared, frame))
+        return signals
+
+    def close(self) -> None:
+        self._ring.give_back()
+        if self._keeper:
+            self._keeper.close()
+
+    def _notice(self) -> None:
+        if percepts := self.take_percepts():
+            self._latest = percepts
+            self._emotion.notice(percepts)
+
+
+def main() -> None:
+    run(EmotionNode)
