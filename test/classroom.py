@@ -14,7 +14,7 @@ from heed.teaching.tutor import Tutor
 
 LEFT, RIGHT, AHEAD = Velocity(0.1, 1.0), Velocity(0.1, -1.0), Velocity(0.25, 0.0)
 TASKS = """
-signals: [near, loaded, noise, phase]
+signals: [near, loaded, noise, phase, emotion.fear, mood.valence]
 schemas:
   left: {behaviour: classroom.Steer, params: {forward: 0.1, turn: 1.0}, claims: [forward, turn]}
   right: {behaviour: classroom.Steer, params: {forward: 0.1, turn: -1.0}, claims: [forward, turn]}

@@ -95,6 +95,16 @@ def test_a_signal_that_the_corrections_follow_is_added_and_said(classroom):
     assert [room.run(1, loaded=loaded) for loaded in (0, 1)] == ["left", "right"]
 
 
+@pytest.mark.parametrize(("signal", "offered"), [("emotion.fear", True), ("mood.valence", False)])
+def test_a_signal_that_takeovers_themselves_move_is_not_added(classroom, signal, offered):
+    room = classroom({"left": 1.5, "right": 1})
+    for high in (0, 1) * 3:
+        if room.run(1, **{signal: high}) != ("left", "right")[high]:
+            room.correct((LEFT, RIGHT)[high])
+        room.run(10)
+    assert [key.source for key in room.tutor.weights.added] == [signal] * offered
+
+
 def test_a_change_of_mind_adds_no_signal_that_happened_to_change_too(classroom):
     room = classroom({"left": 1.5, "right": 1})
     room.run(20, phase=0)
