@@ -29,7 +29,7 @@ def test_it_takes_over_for_an_oncoming_person_and_hands_back_once(tmp_path):
 
 def test_a_larger_weight_gives_a_wider_berth(tmp_path):
     def berth(weight):
-        schema = yaml.safe_load(shipped("tasks")["driving"].read_text())["schemas"]
+        schema = yaml.safe_load(shipped("tasks")["avoiding"].read_text())["schemas"]
         schema["avoid_obstacles"]["stimuli"]["obstacle_nearness"] = weight
         (tmp_path / "wary.yaml").write_text(yaml.safe_dump({"schemas": schema}))
         extras = {"obstacles": [{"at": [3, 1.9]}], "schemas": ["wary.yaml"]}

@@ -30,7 +30,7 @@ MOST_POINTS = 100
 """Of the obstacles, in that measurement."""
 CAUTION = 0.5
 """The share of its speed that the robot gives up at an `obstacle_nearness` of 1."""
-WARINESS = 0.5
+WARINESS = 0.38
 """The share of the rest that it gives up at an `emotion.fear` of 1."""
 
 

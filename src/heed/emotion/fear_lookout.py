@@ -23,7 +23,7 @@ LOOK, STALE = 0.39, 1.0
 REMEMBERED = 4
 """Looks that are kept. A track is followed back to the time of the oldest."""
 SHADOW, COVER = 0.15, 0.5
-"""m behind a return at which a point is hidden, and m to its side that a mere person leaves open."""
+"""m behind a return at which a point is hidden, and m to its side that a person leaves open."""
 SIGHT = 3.2
 """m within which movers are looked for."""
 KNOT = 0.4

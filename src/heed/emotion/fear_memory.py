@@ -27,7 +27,7 @@ SAME_PLACE = 0.7
 """m within which two startles happened at one place."""
 FADING, FORGOTTEN = 0.15, 0.1
 """The share of its strength that a safe pass takes from a place, and the least that is kept."""
-AHEAD = (0.1, 0.35, 0.95, 1.25), (0.0, 1.0, 1.0, 0.0)
+AHEAD = (0.2, 0.4, 0.9, 1.25), (0.0, 1.0, 1.0, 0.0)
 """m by which a place lies ahead, and the discounts. Once in the way, it is best to get through."""
 ASIDE = (0.6, 0.9), (1.0, 0.0)
 """Likewise to either side. A place behind a wall lies further aside than this, as a rule."""
