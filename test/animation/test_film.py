@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from PIL import Image, ImageSequence
 from heed.animation import film as filming
 from heed.animation import memory_panel
 from heed.animation.film import Film
+from heed.emotion.expression import FEARED
+from heed.emotion.fear_memory import FearedPlace
 from heed.shipped import shipped
 from heed.sim.simulation import Simulation
 
@@ -36,6 +39,18 @@ def test_the_gif_shows_the_pictures_that_were_drawn(load, robot):
     assert len(decoded) == len(film.shots) == 7
     for index in (0, 6):
         assert np.abs(decoded[index].astype(int) - film.picture(index)).max() < 40
+
+
+def test_a_feared_place_and_the_mood_are_drawn(load):
+    simulation = load("tasks: [fetch(red)]\ntime_limit: 3")
+    far_off = FearedPlace(-1e3, 1e3, 1.0, "met a drop")
+    simulation.agent.emotion.fear.learned = (FearedPlace(1.8, 1.0, 1.0, "met a drop"), far_off)
+    film = filmed(simulation)
+    index = next(i for i, shot in enumerate(film.shots) if shot.mood.name == "afraid")
+    shot, picture = film.shots[index], film.picture(index)
+    assert (picture[: filming.TOP] == FEARED).all(axis=2).any()
+    film.shots[index] = replace(shot, map=replace(shot.map, feared=np.zeros((0, 3))))
+    assert (film.picture(index) != picture).any(axis=2).sum() > 500
 
 
 def test_filming_does_not_alter_the_run(load):

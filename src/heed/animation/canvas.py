@@ -43,6 +43,16 @@ class Canvas:
         size = round(radius * 2**SHIFT)
         cv2.circle(self.pixels, _fixed(centre).tolist(), size, colour, ring, cv2.LINE_AA, SHIFT)
 
+    def glaze(self, centre: ArrayLike, radius: float, colour: Rgb, opacity: float) -> None:
+        """Draw a disc through which what is there still shows."""
+        corner = np.maximum(np.subtract(centre, radius + 2), 0).astype(int)
+        side = round(2 * radius) + 5
+        patch = self.part(corner[0], corner[1], side, side).pixels
+        if patch.size:
+            over = Canvas(patch.copy())
+            over.disc(np.subtract(centre, corner), radius, colour)
+            patch[:] = cv2.addWeighted(over.pixels, opacity, patch, 1 - opacity, 0)
+
     def line(self, points: ArrayLike, colour: Rgb, width: int = 1) -> None:
         cv2.polylines(self.pixels, [_fixed(points)], False, colour, width, cv2.LINE_AA, SHIFT)
 

@@ -7,12 +7,13 @@ from typing import BinaryIO
 
 import numpy as np
 
-from heed.animation import camera_panel, map_panel, memory_panel
+from heed.animation import camera_panel, map_panel, memory_panel, mood_panel
 from heed.animation.camera_panel import CameraPanel, CameraShot
 from heed.animation.canvas import BLUE, FAINT, INK, MUTED, PAPER, Canvas
 from heed.animation.gif import write_gif
 from heed.animation.map_panel import MapPanel, MapShot
 from heed.arrays import ByteArray
+from heed.emotion.mood import Mood
 from heed.sim.frame import Frame
 from heed.sim.simulation import Simulation
 
@@ -26,7 +27,8 @@ PALETTE_SAMPLES = 8
 LINE_LENGTH = 58
 """Letters that fit across the right-hand column."""
 
-MARGIN, GUTTER, TOP = 20, 24, 92
+MARGIN, GUTTER, MOOD_TOP = 20, 24, 59
+TOP = MOOD_TOP + mood_panel.HEIGHT + 33
 RIGHT = MARGIN + map_panel.WIDTH + GUTTER
 MEMORY_TOP = TOP + camera_panel.HEIGHT + 42
 WIDTH = RIGHT + memory_panel.WIDTH + MARGIN
@@ -40,6 +42,7 @@ class Shot:
     camera: CameraShot | None
     memory: tuple[memory_panel.Row, ...]
     facts: dict[str, str]
+    mood: Mood
 
 
 class Film:
@@ -63,7 +66,8 @@ class Film:
             self._interval *= 2
         views = self._map.shoot(frame), self._camera.shoot(frame)
         memory = memory_panel.rows(frame.cycle.decision)
-        self.shots.append(Shot(frame.time, *views, memory, _facts(frame, self._camera.rates())))
+        facts = _facts(frame, self._camera.rates())
+        self.shots.append(Shot(frame.time, *views, memory, facts, frame.cycle.mood))
 
     def write(self, file: BinaryIO, progress: Callable[[int], None] = lambda _: None) -> None:
         """Write the GIF, and tell `progress` how many shots are done."""
@@ -75,12 +79,16 @@ class Film:
                 progress(index + 1)
 
         spread = np.linspace(0, last, PALETTE_SAMPLES).astype(int)
-        write_gif(file, frames(), [self.picture(index) for index in spread])
+        moods = {shot.mood.name: index for index, shot in enumerate(self.shots)}
+        samples = sorted({*spread.tolist(), *moods.values()})
+        write_gif(file, frames(), [self.picture(index) for index in samples])
 
     def picture(self, index: int) -> ByteArray:
         """Return a shot as an RGB image."""
         shot, page = self.shots[index], Canvas(self._blank.copy())
         self._draw_heading(page, shot)
+        mood = page.part(MARGIN, MOOD_TOP, WIDTH - 2 * MARGIN, mood_panel.HEIGHT)
+        mood_panel.draw(mood, shot.mood)
         self._map.draw(page.part(MARGIN, TOP, map_panel.WIDTH, HEIGHT), shot.map)
         self._camera.draw(page.part(RIGHT, TOP, WIDTH, camera_panel.HEIGHT), shot.camera)
         left = RIGHT + camera_panel.WIDTH + 16

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from heed.animation.canvas import BLUE, FAINT, INK, MUTED, ORANGE, PAPER, PURPLE, TINT, Canvas, Rgb
 from heed.arrays import BoolArray, ByteArray, FloatArray
+from heed.emotion.expression import FEARED, FEARED_RADIUS, feared_opacity
 from heed.geometry import Point, Pose
 from heed.scenario import COLOURS, OBJECT_SIZE
 from heed.sim.frame import Frame
@@ -18,7 +19,7 @@ from heed.sim.simulation import Simulation
 
 WIDTH, HEIGHT = 580, 430
 MIDDLE: FloatArray = np.array([WIDTH - 1, HEIGHT - 1]) / 2
-LEGEND_HEIGHT = 56
+LEGEND_HEIGHT = 80
 SOLID, WALL, UNMAPPED = (204, 208, 214), (70, 78, 90), (234, 234, 234)
 STRIDE, MOST_STRIDES = 0.08, 10_000
 """m between the points of the path, which doubles whenever there are this many."""
@@ -40,6 +41,8 @@ class MapShot:
     """The lidar's returns, where the robot believes them to be."""
     layers: ByteArray
     """For each pixel, whether it is mapped and whether it is searched, as packed bits."""
+    feared: FloatArray
+    """Shape (n, 3): x, y and strength."""
 
 
 class MapPanel:
@@ -97,6 +100,7 @@ class MapPanel:
             frame.holding,
             self._hits,
             np.packbits([mapped, self._searched]),
+            self._simulation.agent.emotion.fear.places(),
         )
 
     def draw(self, page: Canvas, shot: MapShot) -> None:
@@ -106,6 +110,8 @@ class MapPanel:
         floor = tones.take(mapped + 2 * searched, axis=0)
         canvas.pixels[:] = self._ground
         cv2.copyTo(floor, self._free.view(np.uint8), canvas.pixels)
+        for x, y, strength in shot.feared:
+            _feared(canvas, self._at((x, y)), self._size(FEARED_RADIUS), strength)
         self._draw_fixtures(canvas)
         trail = [(x, y) for time, x, y in self._trail if time <= shot.time]
         canvas.line(self._at([*trail, shot.pose.position]), BLUE)
@@ -202,6 +208,12 @@ def _walker(canvas: Canvas, centre: ArrayLike, radius: float) -> None:
     canvas.polygon(np.add(centre, radius * shoulders), PAPER)
 
 
+def _feared(canvas: Canvas, centre: ArrayLike, radius: float, strength: float) -> None:
+    canvas.glaze(centre, radius, FEARED, feared_opacity(strength) / 2)
+    x, y = np.asarray(centre)
+    canvas.text((x, y), "!", INK, 13, align="centre", bold=True)
+
+
 def _obstacle(canvas: Canvas, centre: ArrayLike, radius: float, *, low: bool) -> None:
     canvas.disc(centre, radius, MUTED, ring=1 if low else cv2.FILLED)
 
@@ -213,7 +225,7 @@ def _cube(canvas: Canvas, centre: ArrayLike, size: float, paint: Rgb) -> None:
 
 
 def _legend(canvas: Canvas, *, knows_map: bool) -> None:
-    top, bottom = 18, 42
+    top, bottom, third = 18, 42, 66
     columns = 12, 112, 256, 420
     _robot(canvas, (columns[0], top), 8, 0.0)
     _walker(canvas, (columns[1], top), 8)
@@ -225,6 +237,8 @@ def _legend(canvas: Canvas, *, knows_map: bool) -> None:
     canvas.fill(columns[2] - 8, bottom - 8, 16, 16, TINT)
     canvas.fill(columns[3] - 8, bottom - 8, 16, 16, WALL if knows_map else UNMAPPED)
     canvas.fill(columns[3] - 6, bottom - 6, 12, 12, SOLID if knows_map else UNMAPPED)
+    _feared(canvas, (columns[0], third), 9, 1.0)
+    canvas.text((columns[0] + 15, third), "feared place", MUTED, 13)
     last = "wall or furniture" if knows_map else "not yet mapped"
     for y, labels in (
         (top, ("robot", "walker", "unmapped obstacle", "object, once found")),

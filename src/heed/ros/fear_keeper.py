@@ -39,7 +39,7 @@ class FearKeeper:
         try:
             stored_fears(self._path, self._floor)  # what cannot be read is not written over
             write_fears(self._path, fears, self._floor)
-        except InputError as error:
+        except (InputError, OSError) as error:
             self._log.error(f"the fears are not saved: {error}")
         else:
             self._saved = fears
