@@ -21,7 +21,7 @@ def drained(gauge, charge, runtime, seconds, read):
 def test_the_drain_is_learned_through_noise_and_sag(runtime, noise, sag, seed):
     gauge, random = Gauge(), np.random.default_rng(seed)
     charge = drained(gauge, 0.9, runtime, 200, lambda c, u: c - sag * u + random.normal(0, noise))
-    mean, deviation = gauge.after(100)
+    mean, deviation = gauge.after(100, 100)
     assert mean == pytest.approx(charge - 100 / runtime, abs=4 * deviation)
     assert deviation < 0.015
 
@@ -29,10 +29,10 @@ def test_the_drain_is_learned_through_noise_and_sag(runtime, noise, sag, seed):
 def test_without_readings_the_charge_is_reckoned_with_growing_doubt():
     gauge = Gauge()
     charge = drained(gauge, 0.9, 900, 120, lambda charge, _: charge)
-    sure = gauge.after(0)[1]
+    sure = gauge.after(0, 0)[1]
     charge = drained(gauge, charge, 900, 300, lambda *_: None)
     assert gauge.charge == pytest.approx(charge, abs=0.02)
-    assert gauge.after(0)[1] > 2 * sure
+    assert gauge.after(0, 0)[1] > 2 * sure
 
 
 def test_one_wild_reading_is_ignored_but_a_new_battery_is_believed():

@@ -107,3 +107,11 @@ def test_charging_earlier_can_be_taught_with_the_stick(simulation, tmp_path):
     simulation({"charge": 0.6}, time_limit=130, **site)
     taught = Simulation.load(tmp_path / "site.yaml", seed=2, weights=tmp_path / "taught.yaml")
     assert 0.3 < stops(run(taught))[0][0] < 0.58
+
+
+def test_it_turns_off_at_the_stop_that_is_nearest_the_dock(simulation):
+    places = SITE["places"] | {"home": SITE["places"]["near"]}
+    frames = run(simulation({"charge": 0.25}, dock=DOCK, places=places, time_limit=70))
+    left = next(frame for frame in frames if frame.winners.get("forward") == "drive(dock)")
+    assert left.time > 20
+    assert left.pose.distance_to(places["home"]) < 0.4

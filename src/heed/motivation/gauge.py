@@ -61,8 +61,8 @@ class Gauge:
             self._x += shared * surprise / variance
             self._covariance -= np.outer(shared, shared) / variance
 
-    def after(self, driving: float) -> tuple[float, float]:
-        """Return the mean and the deviation of the charge after so many seconds at full effort."""
-        weights = np.array([1.0, -driving, -driving, 0, 0])
+    def after(self, seconds: float, effort: float) -> tuple[float, float]:
+        """Return the charge's mean and deviation after `seconds`, with `effort` = ∫u dt."""
+        weights = np.array([1.0, -seconds, -effort, 0, 0])
         mean = min(float(weights @ self._x), self.charge)
         return mean, math.sqrt(max(weights @ self._covariance @ weights, 0.0))

@@ -1,0 +1,32 @@
+import pytest
+
+from heed.geometry import Pose, Velocity
+from heed.motivation.energy import Energy
+from heed.motivation.pace import Pace
+from heed.perception.percepts import Percepts
+from heed.robot import load_robot
+
+ROBOT = load_robot("waffle_pi")
+
+
+def test_the_pace_is_learned_with_short_halts_but_not_long_ones():
+    pace = Pace(ROBOT)
+    for second in range(6000):
+        moving = second % 25 < 20
+        pace.advance(1.0, 0.13 * moving, 0.5 * moving)
+    learned = pace.cost(2.6)
+    assert learned == pytest.approx((25, 10), rel=0.03)
+    for _ in range(3600):
+        pace.advance(1.0, 0.0, 0.0)
+    assert pace.cost(2.6) == pytest.approx(learned, rel=0.02)
+
+
+@pytest.mark.parametrize(("most", "enough"), [(0.9, True), (0.5, False)])
+def test_a_battery_that_takes_no_more_is_left_at_that_unless_it_is_low(most, enough):
+    energy, told = Energy(ROBOT, 0.04), []
+    for second in range(4000):
+        reading = round(min(0.2 + second / 3600, most), 2)
+        percepts = Percepts(second, Pose(), Pose(), Velocity(), battery=reading)
+        told.append(energy.step(1.0, percepts, {"charger.claim": 1.0})["energy.enough"])
+    assert not any(told[:3000])
+    assert told[-1] == enough
