@@ -1,0 +1,1 @@
+"""Charging by prediction against the best single charge threshold."""
