@@ -3,6 +3,8 @@ schemas:
     description: Drives to a place, and turns to its yaw if it has one.
     goal: at(place) and facing(place)
     parents: max
+    # Here and not on `drive`, or a stuck task would go on urging `avoid_obstacles` for the others.
+    inhibitors: {emotion.frustration_at(self): 10}
     steps:
       - drive(place)
       - avoid_obstacles
@@ -13,7 +15,6 @@ schemas:
     params: {place: $place}
     claims: [forward, turn]
     parents: max
-    inhibitors: {emotion.frustration_at(self): 10}
     fails_when: emotion.gives_up(self)
     reason: it has tried for long and made no progress
 

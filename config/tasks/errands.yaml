@@ -46,6 +46,7 @@ schemas:
     description: Drive to within picking range of an object, after finding it if need be.
     goal: within_reach(object)
     stimuli: {nearness(object): 0.3, comes_next(object): 0.5}
+    inhibitors: {emotion.frustration_at(self): 10}
     steps:
       - task: search(object)
         when: not found(object)
@@ -58,7 +59,6 @@ schemas:
     behaviour: heed.behaviours.approach.Approach
     params: {target: "${object}"}
     claims: [forward, turn]
-    inhibitors: {emotion.frustration_at(self): 10}
     fails_when: emotion.gives_up(self)
     reason: it has tried for long and made no progress
 
@@ -68,7 +68,6 @@ schemas:
     behaviour: heed.behaviours.search.Search
     params: {target: "${object}"}
     claims: [forward, turn]
-    inhibitors: {emotion.frustration_at(self): 10}
     fails_when: emotion.gives_up(self)
     reason: it has tried for long and made no progress
 
@@ -87,6 +86,7 @@ schemas:
 
   explore:
     description: Drive about until the camera has seen everywhere, and remember what it sees.
+    inhibitors: {emotion.frustration_at(self): 10}
     steps:
       - look_around
       - avoid_obstacles
@@ -96,6 +96,5 @@ schemas:
     behaviour: heed.behaviours.search.LookAround
     claims: [forward, turn]
     stimuli: {unseen: 0.05}
-    inhibitors: {emotion.frustration_at(self): 10}
     fails_when: emotion.gives_up(self)
     reason: it has tried for long and made no progress

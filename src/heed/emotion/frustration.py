@@ -1,6 +1,7 @@
 """Frustration: effort without progress, node by node."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from heed.emotion.situation import Doings, Feeling, Situation
@@ -46,7 +47,6 @@ class _Struggle:
     """s since it last won or reported."""
     anchor: Point | None = None
     ground: set[tuple[float, float]] = field(default_factory=set)
-    task: str = ""
 
     def gains(self, left: float, *, winning: bool) -> bool:
         """Return whether the work left is less than ever. Winning back a rival's pull is not."""
@@ -73,8 +73,8 @@ class _Struggle:
 class Frustration:
     """Gives `emotion.frustration_at(node)`, `emotion.gives_up(node)` and `emotion.frustration`.
 
-    A node's frustration leaps to 1 after one try, and does not rise bit by bit: two nodes that
-    take turns would then be inhibited alike, and stay in their deadlock.
+    A leaf shares its frustration with the nodes whose step it is. It leaps to 1 after one try:
+    if it rose bit by bit, two leaves that take turns would be inhibited alike, and stay stuck.
     """
 
     def __init__(self, robot: Robot) -> None:
@@ -90,24 +90,36 @@ class Frustration:
                 self._struggles[node] = _Struggle()
         patience = doings.signals.get("navigation.patience", PATIENCE)
         raised: dict[str, float] = {}
-        strength, cause = 0.0, ""
         for node, struggle in list(self._struggles.items()):
             effort = self._follow(node, struggle, situation, winning=node in winners)
             if effort and (struggle.level or struggle.attempt >= ONE_TRY * patience):
-                self._frustrate(node, struggle, doings)
+                self._frustrate(struggle)
             if struggle.effort >= ALL_TRIES * patience:
                 raised[f"emotion.gives_up({argument_for(node)})"] = 1.0
                 del self._struggles[node]
-            elif struggle.unheard > AWAY and (struggle.left is not None or not struggle.level):
+            elif struggle.unheard > AWAY and not struggle.level:
                 del self._struggles[node]
-            elif struggle.level:
-                raised[f"emotion.frustration_at({argument_for(node)})"] = struggle.level
-                if (felt := struggle.level**DISTRACTION) > strength:
-                    strength = felt
-                    cause = f"no progress on {struggle.task} for {struggle.effort:.0f} s"
+        strength, cause = 0.0, ""
+        for struggle, node, parents in self._frustrated(doings):
+            for each in (node, *parents):
+                raised[f"emotion.frustration_at({argument_for(each)})"] = struggle.level
+            strength = struggle.level**DISTRACTION
+            cause = f"no progress on {(*parents, node)[0]} for {struggle.effort:.0f} s"
         signals = dict.fromkeys(self._raised, 0.0) | raised | {"emotion.frustration": strength}
         self._raised = list(raised)
         return Feeling(strength, cause, signals)
+
+    def _frustrated(self, doings: Doings) -> Iterator[tuple[_Struggle, str, list[str]]]:
+        """Yield the frustrated leaves, the worst last, with parents. Forget those that ended."""
+        parents: dict[str, list[str]] = {n: [] for n, s in self._struggles.items() if s.level}
+        for link in doings.edges() if parents else ():
+            if link.open and link.child in parents:
+                parents[link.child].append(link.parent)
+        for node in sorted(parents, key=lambda node: self._struggles[node].level):
+            if parents[node]:
+                yield self._struggles[node], node, [p for p in parents[node] if p != ROOT]
+            else:
+                del self._struggles[node]
 
     def _follow(
         self, node: str, struggle: _Struggle, situation: Situation, *, winning: bool
@@ -134,10 +146,8 @@ class Frustration:
         struggle.level *= math.exp(-seconds / FADING) * (struggle.level > FADED)
         return effort
 
-    def _frustrate(self, node: str, struggle: _Struggle, doings: Doings) -> None:
+    def _frustrate(self, struggle: _Struggle) -> None:
         if not struggle.level:
-            parents = (link.parent for link in doings.edges() if link.child == node and link.open)
-            struggle.task = next((parent for parent in parents if parent != ROOT), node)
             for each in self._struggles.values():  # its rivals may have been stuck because of it
                 each.attempt = 0.0
         struggle.level, struggle.attempt = 1.0, 0.0
