@@ -25,7 +25,7 @@ class _Place(Model):
     cause: str = Field("something happened", max_length=200)
 
 
-class _FearsFile(Model):
+class FearsFile(Model):
     version: Literal[1]
     map: str | None = Field(None, description="the fingerprint of the map that the places are in")
     places: tuple[_Place, ...] = Field((), max_length=MOST_PLACES)
@@ -34,7 +34,7 @@ class _FearsFile(Model):
 def read_fears(path: str | Path, floor: Map | None = None) -> Fears:
     """Return a file's places. With `floor`, refuse those that were learned on another map."""
     document = Document(path)
-    file = document.validate(_FearsFile)
+    file = document.validate(FearsFile)
     if floor is not None and file.map not in (None, _fingerprint(floor)):
         raise InputError(
             "these fears were learned on another map. Name a new file or, if the map was only "

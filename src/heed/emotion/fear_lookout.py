@@ -53,10 +53,11 @@ class Lookout:
         self._first: Glimpse | None = None
         """Of a new mover that has yet to be seen moving."""
         self._last: Glimpse | None = None
+        self._walked = -math.inf
 
     def is_calm(self, now: float) -> bool:
-        """Return whether nothing has moved of late."""
-        return self._last is None or abs(now - self._last.time) > EXPECTED
+        """Return whether nobody has been seen walking of late."""
+        return abs(now - self._walked) > STALE
 
     def look(self, now: float, sweep: Sweep) -> Glimpse | None:
         """Return the first glimpse of someone who has just stepped out, if anyone has."""
@@ -71,13 +72,16 @@ class Lookout:
         return news
 
     def _track(self, glimpse: Glimpse) -> Glimpse | None:
-        last, calm = self._last, self.is_calm(glimpse.time)
-        self._last = glimpse
-        if last is None or calm or math.dist(last.in_map, glimpse.in_map) > TRACKED:
+        last, self._last = self._last, glimpse
+        recent = last is not None and 0 < glimpse.time - last.time < EXPECTED
+        stride = math.dist(last.in_map, glimpse.in_map) if last and recent else math.inf
+        if stride > TRACKED:
             self._first = glimpse
-        elif (first := self._first) and math.dist(first.in_map, glimpse.in_map) > STRIDE:
-            self._first = None
-            return first if _was_hidden(first, glimpse, *self._outlines[0]) else None
+        elif stride > STRIDE:
+            self._walked = glimpse.time
+            first, self._first = self._first, None
+            if first and _was_hidden(first, glimpse, *self._outlines[0]):
+                return first
         return None
 
 
