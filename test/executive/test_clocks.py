@@ -62,3 +62,15 @@ def test_ticking_goes_on_when_time_runs_backwards(rig):
     robot.log.clear()
     assert robot.run(1).signals["door"] == 0
     assert robot.names("tick").count("drive(b)") == 2
+
+
+def test_persistence_does_not_hold_off_a_step_in_the_background(rig):
+    wary = "{behaviour: leaves.Propose, claims: [forward, turn], background: true}"
+    robot = rig(f"{{signals: [keen], schemas: {{wary: {wary}}}}}", persistence="keen")
+    robot.start("drive(a)")
+    robot.step({"keen": 1})
+    robot.start("drive(b)", 1.45)
+    assert robot.step().winners["turn"] == "drive(a)"
+    robot.executive.stop("drive(b)")
+    robot.start("wary", 1.15)
+    assert robot.step().winners["turn"] == "wary"

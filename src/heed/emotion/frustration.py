@@ -8,7 +8,7 @@ from heed.emotion.situation import Doings, Feeling, Situation
 from heed.executive.memory import ROOT
 from heed.executive.syntax import argument_for
 from heed.geometry import Point
-from heed.navigation.progress import TILE
+from heed.navigation.progress import STRIDE_TIME, TILE
 from heed.robot import Robot
 from heed.settings.navigation import NavigationSettings
 
@@ -35,10 +35,12 @@ class _Struggle:
     effort: float = 0.0
     """s in all."""
     attempt: float = 0.0
-    """s in this try."""
+    """s in this try. Lesser progress than a record only wins back the time that a stride takes."""
     level: float = 0.0
     least: float = math.inf
     """s of work left: the mark to beat."""
+    record: float = math.inf
+    """The same, but a setback does not raise it."""
     left: float | None = None
     """As last reported."""
     away: float = 0.0
@@ -51,8 +53,12 @@ class _Struggle:
     def gains(self, left: float, *, winning: bool) -> bool:
         """Return whether the work left is less than ever. Winning back a rival's pull is not."""
         leapt = self.left is not None and left > self.left + SETBACK
-        if self.left is None or (winning and (self.away > AWAY or (leapt and not self.away))):
+        if self.left is None or (winning and self.away > AWAY):
+            self.least = self.record = left
+        elif winning and leapt and not self.away:
             self.least = left
+        if left < self.record - STRIDE:
+            self.record, self.attempt = left, 0.0
         self.left = left
         if gained := left < self.least - STRIDE:
             self.least = left
@@ -66,7 +72,7 @@ class _Struggle:
             return len(self.ground) > known
         self.anchor = self.anchor or position
         if moved := math.dist(position, self.anchor) > SOMEWHERE:
-            self.anchor = position
+            self.anchor, self.attempt = position, 0.0
         return moved
 
 
@@ -139,7 +145,8 @@ class Frustration:
         struggle.away = 0.0 if winning else struggle.away + seconds
         struggle.unheard = 0.0 if winning or left is not None else struggle.unheard + seconds
         if progress:
-            struggle.effort = struggle.attempt = struggle.level = 0.0
+            struggle.attempt = max(struggle.attempt - min(struggle.effort, STRIDE_TIME), 0.0)
+            struggle.effort = struggle.level = 0.0
             return 0.0
         struggle.effort += effort
         struggle.attempt += effort

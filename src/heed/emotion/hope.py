@@ -10,7 +10,6 @@ HORIZON = 8.0
 DOUBT = 3.0
 """s without the work left shrinking after which no hope is left."""
 PRESSING = {
-    "obstacle_nearness": 0.1,
     "emotion.fear": 0.1,
     "need.safety": 0.1,
     "need.energy": 0.01,

@@ -187,7 +187,10 @@ class Executive:
         activity = attention.settle(0.0 if overruled else seconds)
 
         margin = settings.margin * (1 + PERSISTENCE_GAIN * self._modulation(settings.persistence))
-        holders = attention.contest.decide(activity.activation, self._holders, margin)
+        holders = attention.contest.decide(activity.activation, self._holders, settings.margin)
+        # A step in the background, such as keeping clear of things, is never held off for longer.
+        if margin > settings.margin and not any(node.schema.background for node in holders):
+            holders = attention.contest.decide(activity.activation, self._holders, margin)
         leaves.pass_claims(self._holders, holders)
         self._holders, self.outlook = holders, Outlook(attention.network, activity, holders)
         self._note_foremost(activity.activation, margin)
