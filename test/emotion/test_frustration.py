@@ -68,6 +68,7 @@ def test_a_leaf_that_reports_nothing_is_frustrated_if_its_commands_lead_nowhere(
 def test_frustration_fades_at_rest_and_ends_with_progress_or_with_the_node(mind):
     mind.run(8, remaining={"a": 20})
     assert mind.run(60, "b", remaining={"a": 30}).signals[AT_A] == pytest.approx(0.37, abs=0.01)
+    assert mind.run(0.2, "b", remaining={"a": 5, "b": 9}).signals[AT_A] > 0
     mind.run(0.2, remaining={"a": 30})
     assert mind.run(0.2, remaining={"a": 28}).signals[AT_A] == 0
     assert mind.run(8, remaining={"a": 28}).signals[AT_A] == 1

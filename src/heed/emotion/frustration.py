@@ -134,6 +134,8 @@ class Frustration:
         doings, seconds = situation.doings, situation.seconds
         left, effort = doings.remaining.get(node), 0.0
         progress = left is not None and struggle.gains(left, winning=winning)
+        # A rival's drive is no progress of this leaf's, but `avoid_obstacles` takes it on its way.
+        progress &= winning or doings.winners.get("forward") not in doings.remaining
         if winning and left is not None:
             effort = seconds
         if winning and situation.percepts and doings.winners.get("forward") == node:
