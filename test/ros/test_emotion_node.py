@@ -57,10 +57,18 @@ def test_loaded_fears_are_felt_shown_added_to_and_saved_on_exit(graph, write):
     assert len(halo.points) == len(LOOKS["afraid"].lit)
     assert [(point.x, point.y) for point in places.points] == [(0.5, 0.0)]
 
+    for timer in graph.node.timers:
+        timer.cancel()
+    graph.until(lambda: not lit(), "the ring was given back for want of decisions")
+    for timer in graph.node.timers:
+        timer.reset()
+    graph.until(lit, "the mood was shown again")
     percepts.battery = 0.05
     graph.until(lambda: not lit(), "the base got the ring for its own warning")
     percepts.battery, percepts.pose.x, percepts.hazards = 1.0, 5.0, ["bump"]
-    graph.until(lambda: len(feelings[-1].markers[1].points) == 2 and lit(), "a second fear")
+    graph.until(lambda: len(feelings[-1].markers[1].points) == 2, "a second fear")
+    percepts.pose.x, percepts.hazards = 4.6, []
+    graph.until(lambda: lit() and "bumped" in moods[-1].cause, "that fear was felt")
     assert node.end(signal.SIGINT) == 0
     graph.until(lambda: not lit(), "the ring was given back")
     assert {place.cause for place in read_fears(file)} == {
@@ -120,6 +128,7 @@ def test_a_blocked_robot_says_why_it_is_frustrated_until_its_emotion_node_dies(g
     graph.until(lambda: moods and moods[-1].name == "frustrated", "frustration", timeout=90)
     assert "no progress on" in moods[-1].cause
     assert "desk" in moods[-1].cause
+    graph.until(lambda: markers and decisions and "signals from emotion" in states, "the views")
     graph.until(lambda: any("frustrated: no" in text for text in captions()) and felt(), "RViz")
     assert graph.call(names.STATUS.type, names.STATUS.name).mood
     assert "ignored a message" not in executive.output

@@ -108,6 +108,7 @@ def test_a_mission_with_a_recharge_in_the_middle_and_a_motivation_node_that_dies
     )
     truths = graph.record(topics.TRUTH)
     motivation = graph.start("motivation", scenario=scenario, use_sim_time=True)
+    graph.start("emotion", scenario=scenario, use_sim_time=True)
     executive = start_robot(graph, scenario, speed=10)["executive"]
     graph.until(lambda: "far) done" in executive.output, "the end of the patrol", timeout=300)
     assert "recharge done" in executive.output
