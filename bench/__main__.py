@@ -11,7 +11,13 @@ BENCHMARKS = (
     "order",
     "fetch --first-seed 1000",
     "teaching",
-    "energy --runs 12",
+    "energy",
+    "energy --runtime 9000",
+    "fear",
+    "traps",
+    "hope",
+    "feelings",
+    "overhead",
 )
 
 for name in BENCHMARKS:

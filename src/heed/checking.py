@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from heed.emotion.fear_file import FearsFile, read_fears
 from heed.errors import InputError
 from heed.executive.executive import Executive
 from heed.executive.library import Library
@@ -53,6 +54,8 @@ def _kind(document: Document) -> type:
     data = {key.lower(): value for key, value in document.data.items()}
     if isinstance(data.get("schemas"), dict) or read_mux(document):
         return TaskFile
+    if isinstance(data.get("places"), list) and data.keys() <= FearsFile.model_fields.keys():
+        return FearsFile
     formats: tuple[type[Model], ...] = (Scenario, TaskFile, MapFile, Robot, PadProfile, WeightsFile)
     return max(formats, key=lambda model: len(data.keys() & model.model_fields.keys()))
 
@@ -81,6 +84,11 @@ def _check_weights(document: Document) -> str:
     return f"valid weights, with {count} lesson{'s' * (count != 1)}"
 
 
+def _check_fears(document: Document) -> str:
+    count = len(read_fears(document.path))
+    return f"valid fears, of {count} place{'s' * (count != 1)}"
+
+
 def _check_pad(document: Document) -> str:
     document.validate(PadProfile)
     return "a valid pad profile"
@@ -102,4 +110,5 @@ _CHECKS: dict[type, Callable[[Document], str]] = {
     Robot: _check_robot,
     PadProfile: _check_pad,
     WeightsFile: _check_weights,
+    FearsFile: _check_fears,
 }

@@ -57,3 +57,9 @@ def test_a_place_that_a_task_file_misspells_is_blamed_on_that_file(write):
     site = write("site.yaml", "places: {kitchen: [1, 1]}\nschemas: [mine.yaml]\ntasks: [errand]")
     assert heed("check", tasks).returncode == 0
     assert heed("check", site).stderr.startswith(f"{tasks}:4: unknown place 'kitchn'")
+
+
+def test_saved_fears_are_not_taken_for_a_scenario():
+    done = heed("check", CONFIG.parent / "test" / "emotion" / "version1" / "fears.yaml")
+    assert done.returncode == 0
+    assert "valid fears, of 2 places" in done.stdout
