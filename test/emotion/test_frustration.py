@@ -139,3 +139,23 @@ def test_a_users_leaf_gives_up_with_its_reason_and_each_retry_is_a_whole_try(tmp
     result = sim.run()
     assert result.tasks[0].reason == "push: it will not budge"
     assert result.time == pytest.approx(8, abs=1)
+
+
+def test_work_does_not_take_a_turn_from_a_blocked_drive_to_the_charger(tmp_path):
+    (tmp_path / "work.yaml").write_text(
+        "schemas: {work: {repeat: true, sequence: [goto(a), goto(b)]}}"
+    )
+    sim = simulate(
+        tmp_path,
+        two_rooms(),
+        START,
+        GOAL,
+        places={"home": GOAL, "a": [0.6, 0.6], "b": [0.6, 2.4]},
+        schemas=["work.yaml"],
+        tasks=[{"task": "work", "weight": 2}],
+        battery={"charge": 0.12, "runtime": 600},
+        obstacles=[{"at": DOOR, "radius": 0.3}],
+    )
+    run = [f for f in frames(sim, until=50) if f.signals.get("energy.committed")]
+    assert "frustrated" in {frame.mood.name for frame in run}
+    assert {frame.winners.get("forward") for frame in run} <= {"drive(home)", "avoid_obstacles"}
