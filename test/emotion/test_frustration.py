@@ -67,7 +67,8 @@ def test_a_leaf_that_reports_nothing_is_frustrated_if_its_commands_lead_nowhere(
 
 def test_frustration_fades_at_rest_and_ends_with_progress_or_with_the_node(mind):
     mind.run(8, remaining={"a": 20})
-    assert mind.run(60, "b", remaining={"a": 30}).signals[AT_A] == pytest.approx(0.37, abs=0.01)
+    rested = mind.run(60, "b", forward=0.01, remaining={"a": 30})
+    assert rested.signals[AT_A] == pytest.approx(0.37, abs=0.01)
     assert mind.run(0.2, "b", remaining={"a": 5, "b": 9}).signals[AT_A] > 0
     mind.run(0.2, remaining={"a": 30})
     assert mind.run(0.2, remaining={"a": 28}).signals[AT_A] == 0
@@ -159,3 +160,23 @@ def test_work_does_not_take_a_turn_from_a_blocked_drive_to_the_charger(tmp_path)
     run = [f for f in frames(sim, until=50) if f.signals.get("energy.committed")]
     assert "frustrated" in {frame.mood.name for frame in run}
     assert {frame.winners.get("forward") for frame in run} <= {"drive(home)", "avoid_obstacles"}
+
+
+def test_a_leaf_that_has_rested_gets_a_whole_try(mind):
+    mind.run(8, remaining={"a": 20})
+    mind.run(30, "b", forward=0.01, remaining={"a": 20})
+    assert mind.run(7, remaining={"a": 20}).signals[AT_A] < 0.6
+    assert mind.run(1, remaining={"a": 20}).signals[AT_A] == 1
+
+
+def test_a_weaker_task_that_only_waits_does_not_keep_the_wheels(tmp_path):
+    sim = simulate(
+        tmp_path,
+        two_rooms(),
+        START,
+        GOAL,
+        tasks=["goto(there)", {"task": "wait", "weight": 0.5}],
+        obstacles=[{"at": DOOR, "radius": 0.3, "until": 14}],
+        time_limit=45,
+    )
+    assert sim.run().tasks[0].status == "done"

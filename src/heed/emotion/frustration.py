@@ -18,6 +18,10 @@ ONE_TRY, ALL_TRIES = 0.25, 4.0
 """Multiples of the patience: the effort after which a node is frustrated, and gives up."""
 FADING, FADED = 60.0, 0.02
 """s in which a resting node's frustration falls by the factor e, and the level at which it ends."""
+IDLE_FADING = 5.0
+"""s; the same, while the rival that took the wheels only holds them still."""
+REST = 1.0
+"""s without a turn after which a frustrated node has a whole try again."""
 DISTRACTION = 6
 """How many times faster it fades from the overall feeling, while other work goes well."""
 STRIDE, SETBACK = 1.0, 4.0
@@ -98,7 +102,7 @@ class Frustration:
         raised: dict[str, float] = {}
         for node, struggle in list(self._struggles.items()):
             effort = self._follow(node, struggle, situation, winning=node in winners)
-            if effort and (struggle.level or struggle.attempt >= ONE_TRY * patience):
+            if effort and struggle.attempt >= ONE_TRY * patience:
                 self._frustrate(struggle)
             if struggle.effort >= ALL_TRIES * patience:
                 raised[f"emotion.gives_up({argument_for(node)})"] = 1.0
@@ -148,17 +152,28 @@ class Frustration:
             effort = max(effort, seconds * pace)
         struggle.away = 0.0 if winning else struggle.away + seconds
         struggle.unheard = 0.0 if winning or left is not None else struggle.unheard + seconds
+        if struggle.level and (progress or struggle.away > REST):
+            struggle.attempt = 0.0
         if progress:
             struggle.attempt = max(struggle.attempt - min(struggle.effort, STRIDE_TIME), 0.0)
             struggle.effort = struggle.level = 0.0
             return 0.0
         struggle.effort += effort
         struggle.attempt += effort
-        struggle.level *= math.exp(-seconds / FADING) * (struggle.level > FADED)
+        fading = IDLE_FADING if _stands(doings) else FADING
+        struggle.level *= math.exp(-seconds / fading) * (struggle.level > FADED)
         return effort
 
     def _frustrate(self, struggle: _Struggle) -> None:
         if not struggle.level:
             for each in self._struggles.values():  # its rivals may have been stuck because of it
-                each.attempt = 0.0
-        struggle.level, struggle.attempt = 1.0, 0.0
+                if each is not struggle and not each.level:
+                    each.attempt = 0.0
+        struggle.level = 1.0
+
+
+def _stands(doings: Doings) -> bool:
+    """Return whether a leaf holds the wheels still on purpose."""
+    holder = doings.winners.get("forward")
+    moving = doings.values.get("forward") or doings.values.get("turn")
+    return not (holder is None or doings.overruled or moving or holder in doings.remaining)
