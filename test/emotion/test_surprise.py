@@ -33,6 +33,7 @@ def test_surprise_habituates_and_recovers():
 def test_surprise_shortens_the_reaction_to_a_moved_object(tmp_path):
     def reaction(surprise):
         sim = taking(tmp_path, settings={"emotion.surprise": surprise})
+        frames(sim, until=1)
         sim.physics.move("cup", NEW)
         moods, positions = set(), lambda: sim.agent.pilot.world.objects.positions
         while math.dist(positions().get("cup", OLD), NEW) > 0.5 and not sim.done:

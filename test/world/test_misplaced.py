@@ -14,17 +14,19 @@ CAMERA, OLD, NEW = Pose(1, 1, 0), (4.0, 1.0), (3.0, 1.8)
 
 
 class Room:
-    def __init__(self, *others):
+    def __init__(self, *others, seen=True):
         objects = {"cup": Object(colour="red", at=OLD, known=True)}
         objects |= {name: Object(colour="red") for name in others}
         briefing = replace(Site.load("demo").briefing(), map=floor(6, 3), objects=objects)
         self.objects, self.grid = Objects(briefing), Grid(briefing)
         self.misplaced = Misplaced(self.objects)
         self.misplaced.looking_again = True
+        if seen:
+            self.look(OLD)
 
-    def look(self, *seen):
+    def look(self, *seen, camera=CAMERA):
         """Look a good while, and return where the cup is then thought to be."""
-        view = View(CAMERA, 1.0, 0.2, {"red": 4.0}, tuple(Sighting("red", at, 0.05) for at in seen))
+        view = View(camera, 1.0, 0.2, {"red": 4.0}, tuple(Sighting("red", at, 0.05) for at in seen))
         for now in range(8):
             self.objects.update(
                 now, Percepts(now, CAMERA, CAMERA, Velocity(), view=view), self.grid
@@ -71,3 +73,9 @@ def test_the_old_place_is_forgotten_once_the_object_is_picked_at_the_new():
     room.look(NEW)
     room.pick(succeeded=True)
     assert room.objects.tracks == []
+
+
+def test_an_object_that_may_be_hidden_is_not_taken_for_its_like():
+    assert Room(seen=False).look(NEW) == OLD
+    assert Room().look(NEW, camera=Pose(1.5, 2, -0.3)) == OLD
+    assert Room().look(NEW, camera=Pose(1.5, 1.1, 0)) == NEW
