@@ -18,6 +18,8 @@ from heed.settings.emotion import EmotionSettings
 
 PERIOD = 0.2
 """s between the steps that do anything."""
+LONGEST = 1.0
+"""s that a step counts for at most. A clock that leaps ahead, as when it is set, is no effort."""
 MOST_NOTICED = 64
 """Percepts kept for a step: more than a period brings at the fastest cycle."""
 
@@ -45,7 +47,8 @@ class Emotion:
         """Return the signals for the executive; none if they are not due."""
         if not self.is_due(now):
             return {}
-        situation = Situation(now, max(now - self._time, 0.0), _merged(self._noticed), doings)
+        seconds = min(max(now - self._time, 0.0), LONGEST)
+        situation = Situation(now, seconds, _merged(self._noticed), doings)
         self._time = now
         self._noticed.clear()
         feelings = self._feel(situation)

@@ -35,7 +35,7 @@ class Doings(NamedTuple):
 class Situation:
     now: float
     seconds: float
-    """Since the last situation; 0 if the clock ran backwards."""
+    """Since the last situation; 0 if the clock ran backwards, and 1 at most."""
     percepts: Percepts | None
     """The latest, with the last sweep and view since the last situation; None if none came."""
     doings: Doings
