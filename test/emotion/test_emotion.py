@@ -23,3 +23,13 @@ def test_a_clock_that_leaps_makes_no_drive_give_up(emotion, leap):
     signals = emotion.step(5000.0 + leap, driving(20))
     assert signals["emotion.frustration"] == 0
     assert not any("gives_up" in name for name in signals)
+
+
+def test_every_cause_names_a_drive_by_the_node_whose_step_it_is(emotion):
+    idle, causes = Doings({}, {}, {}, {}, False), set()
+    script = [driving(20)] * 50 + [driving(8 - 0.2 * i) for i in range(40)] + [idle] * 20
+    for step, doings in enumerate(script):
+        emotion.step(0.2 * step, doings)
+        causes.add(emotion.mood.cause)
+    assert "goto(hall) is done" in causes
+    assert not any("drive" in cause for cause in causes)

@@ -3,11 +3,10 @@ import pytest
 from floors import floor, frames, simulate
 from heed.emotion.hope import Hope
 from heed.emotion.situation import Doings, Situation
-from heed.robot import load_robot
 
 
 def hope_after(lefts, signals=None):
-    hope = Hope(load_robot("waffle"))
+    hope = Hope()
     for i, left in enumerate(lefts):
         doings = Doings(signals or {}, {"forward": "a"}, {}, {"a": left}, False)
         feeling = hope.step(Situation(i * 0.2, 0.2, None, doings))

@@ -31,7 +31,7 @@ class Emotion:
         self.mood = Mood()
         self.fear = Fear(robot)
         self._settings = settings
-        self._frustration, self._hope = Frustration(robot), Hope(robot)
+        self._frustration, self._hope = Frustration(robot), Hope()
         self._surprise, self._joy, self._temper = Surprise(), Joy(), Temper()
         self._noticed: deque[Percepts] = deque(maxlen=MOST_NOTICED)
         self._time = math.inf

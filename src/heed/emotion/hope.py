@@ -3,7 +3,6 @@
 import math
 
 from heed.emotion.situation import Feeling, Situation
-from heed.robot import Robot
 
 HORIZON = 8.0
 """s of work left from which hope rises, and so about the longest that it keeps a rival waiting."""
@@ -21,9 +20,11 @@ PRESSING = {
 class Hope:
     """hope = (1 − left / HORIZON) · (1 − stalled / DOUBT) · control, each factor at least 0."""
 
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self) -> None:
         self._node: str | None = None
         self._least, self._stalled = math.inf, 0.0
+        self._purposes: dict[str, str] = {}
+        """That of the last leaf to hope, kept because the edges are dear."""
 
     def step(self, situation: Situation) -> Feeling:
         doings = situation.doings
@@ -33,7 +34,11 @@ class Hope:
         if node != self._node or left < self._least or left >= HORIZON:
             self._node, self._least, self._stalled = node, left, 0.0
         hope = max(1 - left / HORIZON, 0.0) * max(1 - self._stalled / DOUBT, 0.0)
-        if not hope or any(doings.signals.get(name, 0.0) > at for name, at in PRESSING.items()):
+        if not (node and hope) or any(
+            doings.signals.get(name, 0.0) > at for name, at in PRESSING.items()
+        ):
             return Feeling(signals={"emotion.hope": 0.0})
         hope *= doings.signals.get("mood.control", 1.0)
-        return Feeling(hope, f"{node} has {left:.0f} s to go", {"emotion.hope": hope})
+        self._purposes = {node: self._purposes.get(node) or doings.purpose_of(node)}
+        cause = f"{self._purposes[node]} has {left:.0f} s to go"
+        return Feeling(hope, cause, {"emotion.hope": hope})

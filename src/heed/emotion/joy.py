@@ -43,7 +43,7 @@ class Joy:
         self._values = Values()
         self._state: _State | None = None
         self._lasted = self._remaining = self._sum = 0.0
-        self._cause, self._loudest = "", 0.0
+        self._purpose, self._cause, self._loudest = "", "", 0.0
 
     def step(self, situation: Situation) -> tuple[Feeling, Feeling]:
         """Return joy and distress."""
@@ -69,6 +69,7 @@ class Joy:
             self._appraise(state, doings.signals, ended=ended)
         if state is None or node != state.node:
             self._values.begin(node)
+            self._purpose = node and doings.purpose_of(node)
             self._remaining = doings.remaining.get(node, 0.0)
         self._lasted = 0.0
         self._state = _State(node, self._remaining, doings.signals)
@@ -91,10 +92,10 @@ class Joy:
             if relief * error > error**2 / 2 or state.node == IDLE:
                 self._cause = _change_of_need(state.signals, signals, better=error > 0)
             elif ended:
-                self._cause = f"{state.node} {'is done' if finished else 'was broken off'}"
+                self._cause = f"{self._purpose} {'is done' if finished else 'was broken off'}"
             else:
                 self._cause = (
-                    f"{state.node} goes {'better' if error > 0 else 'worse'} than expected"
+                    f"{self._purpose} goes {'better' if error > 0 else 'worse'} than expected"
                 )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from heed.executive.decision import Decision, Link
+from heed.executive.memory import ROOT
 from heed.perception.percepts import Percepts
 
 
@@ -29,6 +30,11 @@ class Doings(NamedTuple):
             overruled,
             lambda: decision.edges,
         )
+
+    def purpose_of(self, leaf: str) -> str:
+        """Return the name by which a cause calls a leaf: that of the node whose step it is."""
+        parents = (link.parent for link in self.edges() if link.open and link.child == leaf)
+        return next((parent for parent in parents if parent != ROOT), leaf)
 
 
 @dataclass(frozen=True)
