@@ -32,9 +32,9 @@ import numpy as np
 import yaml
 from bench import maps
 from PIL import Image
-from scipy import stats
 
 from heed.emotion.fear_memory import Fears
+from heed.evaluation.summary import ratio_of
 from heed.settings import Settings
 from heed.sim.simulation import Simulation
 from heed.site import Site
@@ -126,15 +126,8 @@ def fade(case: tuple[int, Fears]) -> Run:
 
 
 def ratio(ours: list[Run], theirs: list[Run], measure: str) -> str:
-    a, b = (np.array([getattr(one, measure) for one in arm], float) for arm in (ours, theirs))
-    low, high = stats.bootstrap(
-        (a, b),
-        lambda a, b, axis: a.sum(axis) / b.sum(axis),
-        paired=True,
-        method="percentile",
-        random_state=np.random.default_rng(0),
-    ).confidence_interval
-    return f"{a.sum() / b.sum():.3f} [{low:.3f}, {high:.3f}]"
+    a, b = ([getattr(one, measure) for one in arm] for arm in (ours, theirs))
+    return f"{ratio_of(a, b):.3f}"
 
 
 def main() -> None:
