@@ -110,10 +110,8 @@ class Frustration:
             elif struggle.unheard > AWAY and not struggle.level:
                 del self._struggles[node]
         strength, cause = 0.0, ""
-        # Work that took a turn from the drive to the charger would spend the charge for the way.
-        yields = not doings.signals.get("energy.committed")
         for struggle, node, parents in self._frustrated(doings):
-            for each in (node, *parents) if yields else ():
+            for each in (node, *parents):
                 raised[f"emotion.frustration_at({argument_for(each)})"] = struggle.level
             strength = struggle.level**DISTRACTION
             cause = f"no progress on {(*parents, node)[0]} for {struggle.effort:.0f} s"
