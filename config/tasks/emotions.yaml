@@ -4,6 +4,7 @@ signals:
   emotion.frustration_at(self): {timeout: 2}
   emotion.gives_up(self): {timeout: 2}
   emotion.hope: {timeout: 2}
+  emotion.tenacity: {timeout: 2}
   emotion.joy: {timeout: 2}
   emotion.distress: {timeout: 2}
   emotion.surprise: {timeout: 2}

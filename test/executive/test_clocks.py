@@ -68,7 +68,7 @@ def test_persistence_does_not_hold_off_a_step_in_the_background(rig):
     wary = "{behaviour: leaves.Propose, claims: [forward, turn], background: true}"
     robot = rig(f"{{signals: [keen], schemas: {{wary: {wary}}}}}", persistence="keen")
     robot.start("drive(a)")
-    robot.step({"keen": 1})
+    robot.step({"keen": 4})
     robot.start("drive(b)", 1.45)
     assert robot.step().winners["turn"] == "drive(a)"
     robot.executive.stop("drive(b)")

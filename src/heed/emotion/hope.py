@@ -8,6 +8,8 @@ HORIZON = 8.0
 """s of work left from which hope rises, and so about the longest that it keeps a rival waiting."""
 DOUBT = 3.0
 """s without the work left shrinking after which no hope is left."""
+TENACITY = 4.0
+"""Margins that full hope adds to the holder's own."""
 PRESSING = {
     "emotion.fear": 0.1,
     "need.safety": 0.1,
@@ -37,8 +39,12 @@ class Hope:
         if not (node and hope) or any(
             doings.signals.get(name, 0.0) > at for name, at in PRESSING.items()
         ):
-            return Feeling(signals={"emotion.hope": 0.0})
+            return Feeling(signals=_signals(0.0))
         hope *= doings.signals.get("mood.control", 1.0)
         self._purposes = {node: self._purposes.get(node) or doings.purpose_of(node)}
         cause = f"{self._purposes[node]} has {left:.0f} s to go"
-        return Feeling(hope, cause, {"emotion.hope": hope})
+        return Feeling(hope, cause, _signals(hope))
+
+
+def _signals(hope: float) -> dict[str, float]:
+    return {"emotion.hope": hope, "emotion.tenacity": TENACITY * hope}

@@ -28,7 +28,7 @@ from heed.settings import Settings
 from heed.settings.executive import DEFAULT_MODULATORS, ExecutiveSettings
 from heed.shipped import shipped
 
-AROUSAL_GAIN, PERSISTENCE_GAIN = 3.0, 4.0
+AROUSAL_GAIN, MOST_PERSISTENCE = 3.0, 4.0
 
 
 class Executive:
@@ -186,7 +186,7 @@ class Executive:
         leaves.hear(outcomes, seconds)
         activity = attention.settle(0.0 if overruled else seconds)
 
-        margin = settings.margin * (1 + PERSISTENCE_GAIN * self._modulation(settings.persistence))
+        margin = settings.margin * (1 + self._modulation(settings.persistence, MOST_PERSISTENCE))
         holders = attention.contest.decide(activity.activation, self._holders, settings.margin)
         # A step in the background, such as keeping clear of things, is never held off for longer.
         if margin > settings.margin and not any(node.schema.background for node in holders):
@@ -256,7 +256,7 @@ class Executive:
             foremost = self._attention.contest.decide(activation, self._foremost, margin)
         self._foremost, self._context.foremost = foremost, [node.leaf for node in foremost]
 
-    def _modulation(self, signal: str | None) -> float:
+    def _modulation(self, signal: str | None, most: float = 1.0) -> float:
         if not signal or (signal in DEFAULT_MODULATORS and signal not in self.library.signals):
             return 0.0
-        return min(max(self._board.value(signal), 0.0), 1.0)
+        return min(max(self._board.value(signal), 0.0), most)

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from heed.files.model import Model, NonNegative, Positive
 
-AROUSAL, PERSISTENCE = DEFAULT_MODULATORS = "emotion.surprise", "emotion.hope"
+AROUSAL, PERSISTENCE = DEFAULT_MODULATORS = "emotion.surprise", "emotion.tenacity"
 """They read 0 in an executive that does not declare them, as one with no robot does not."""
 
 
@@ -23,7 +23,7 @@ class ExecutiveSettings(Model):
         0.1, description="the share by which a rival must pass a holder to take its claims"
     )
     persistence: str | None = Field(
-        PERSISTENCE, description="a signal s that widens the margin by the factor 1 + 4s"
+        PERSISTENCE, description="a signal s up to 4 that widens the margin by the factor 1 + s"
     )
     cancel_timeout: NonNegative = Field(
         2.0, description="s that claims stay withheld while a cancel is not confirmed"
