@@ -17,6 +17,8 @@ NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Matches any publisher, and never works through a backlog."""
 QUEUED = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Where the newest message does not replace the others, yet a lost one must not hold them up."""
+BATCHED = QoSProfile(depth=50, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""For a node that takes all that has come, a few times a second."""
 RELIABLE = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """Also reaches a node that joins late."""

@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from heed_ros import msg
-from rclpy.serialization import serialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 
-from heed.emotion.emotion import Emotion
+from heed.emotion.emotion import PERIOD, Emotion
 from heed.perception.percepts import Percepts
 from heed.ros import topics
 from heed.ros.fear_keeper import FearKeeper
 from heed.ros.host import run
-from heed.ros.inner_node import InnerNode
+from heed.ros.inner_node import InnerNode, waiting
 from heed.ros.light_ring import LightRing
 from heed.ros.messages.moods import feelings_message, mood_message, read_doings
+from heed.ros.messages.percepts import read_percepts
 from heed.ros.parameters import EmotionParameters
 
 BARE = len(serialize_message(msg.Percepts()))
@@ -21,7 +22,8 @@ BARE = len(serialize_message(msg.Percepts()))
 
 class EmotionNode(InnerNode[EmotionParameters]):
     def __init__(self) -> None:
-        super().__init__("emotion", EmotionParameters, "emotion")
+        super().__init__("emotion", EmotionParameters, "emotion", PERIOD)
+        self._percepts = self.poll(topics.PERCEPTS._replace(requested=topics.BATCHED), raw=True)
         robot = self.load_robot()
         self._emotion = Emotion(robot, self.settings.emotion)
         self._latest: Percepts | None = None
@@ -33,14 +35,6 @@ class EmotionNode(InnerNode[EmotionParameters]):
         self._feelings = self.advertise(topics.FEELINGS)
         lit = self.options.light_ring and self.settings.emotion.enabled
         self._ring = LightRing(self, robot.light_ring if lit else None)
-
-    def keep_percepts(self, serialised: bytes) -> None:
-        super().keep_percepts(serialised)
-        if len(serialised) > BARE:
-            self._notice()
-
-    def is_due(self, now: float) -> bool:
-        return self._emotion.is_due(now)
 
     def step(self, now: float, decision: msg.Decision) -> dict[str, float]:
         self._notice()
@@ -59,9 +53,10 @@ class EmotionNode(InnerNode[EmotionParameters]):
             self._keeper.close()
 
     def _notice(self) -> None:
-        if percepts := self.take_percepts():
-            self._latest = percepts
-            self._emotion.notice(percepts)
+        batch = waiting(self._percepts)
+        for serialised in [each for each in batch[:-1] if len(each) > BARE] + batch[-1:]:
+            self._latest = read_percepts(deserialize_message(serialised, msg.Percepts))
+            self._emotion.notice(self._latest)
 
 
 def main() -> None:

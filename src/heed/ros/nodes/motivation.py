@@ -4,27 +4,29 @@ from heed_ros import msg
 from std_srvs.srv import Trigger
 
 from heed.errors import InputError
-from heed.motivation.motivation import Motivation
+from heed.motivation.motivation import PERIOD, Motivation
 from heed.pilot import library_of
+from heed.ros import topics
 from heed.ros.control.names import RELOAD_MOTIVATION
 from heed.ros.host import run
-from heed.ros.inner_node import InnerNode
+from heed.ros.inner_node import InnerNode, waiting
 from heed.ros.messages.fields import read_values
+from heed.ros.messages.percepts import read_percepts
 from heed.ros.parameters import Parameters
 
 
 class MotivationNode(InnerNode[Parameters]):
     def __init__(self) -> None:
-        super().__init__("motivation", Parameters, "needs")
+        super().__init__("motivation", Parameters, "needs", PERIOD)
+        self._percepts = self.poll(topics.PERCEPTS._replace(requested=topics.NEWEST))
         needs = library_of(self.site).needs
         self._motivation = Motivation(self.site.robot, needs, self.settings.needs)
         self.create_service(RELOAD_MOTIVATION.type, RELOAD_MOTIVATION.name, self._reload)
 
-    def is_due(self, now: float) -> bool:
-        return self._motivation.is_due(now)
-
     def step(self, now: float, decision: msg.Decision) -> dict[str, float]:
-        return self._motivation.step(now, self.take_percepts(), read_values(decision.signals))
+        latest = waiting(self._percepts)
+        percepts = read_percepts(latest[-1]) if latest else None
+        return self._motivation.step(now, percepts, read_values(decision.signals))
 
     def _reload(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
         try:
