@@ -39,7 +39,14 @@ class Contestant:
             topic.name: probe.node.create_publisher(
                 topic.type, f"{space}/{topic.name}", topic.offered
             )
-            for topic in (topics.SCAN, topics.ODOM, topics.TF, topics.COMMAND, topics.JOY)
+            for topic in (
+                topics.SCAN,
+                topics.ODOM,
+                topics.TF,
+                topics.BATTERY,
+                topics.COMMAND,
+                topics.JOY,
+            )
         }
         self._heard: list[Velocity] = []
         self._heard_at = 0.0
@@ -49,12 +56,21 @@ class Contestant:
     def client(self, service: Service) -> Client:
         return self._probe.node.create_client(service.type, f"{self._space}/{service.name}")
 
+    def listen(self, topic: topics.Topic, callback: Callable[[object], None]) -> None:
+        name = f"{self._space}/{topic.name}"
+        self._probe.node.create_subscription(topic.type, name, callback, topic.requested)
+
+    def publish(self, *messages: tuple[topics.Topic, object]) -> None:
+        for topic, message in messages:
+            self._out[topic.name].publish(message)
+
     def cpu(self) -> float:
-        """Return the seconds that all its threads have run."""
-        files = (
-            file for pid in self._pids for file in Path(f"/proc/{pid}/task").glob("*/schedstat")
-        )
-        return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+        return sum(self.cpu_of_each())
+
+    def cpu_of_each(self) -> list[float]:
+        """Return the seconds that all the threads of each process have run."""
+        threads = (Path(f"/proc/{pid}/task").glob("*/schedstat") for pid in self._pids)
+        return [sum(int(file.read_text().split()[0]) for file in files) / 1e9 for files in threads]
 
     @property
     def child_is_busy(self) -> bool:
@@ -66,8 +82,7 @@ class Contestant:
     def prepare(self, *messages: tuple[topics.Topic, object], until: Answered) -> None:
         """Publish, and wait until all that comes of it has come."""
         self._heard.clear()
-        for topic, message in messages:
-            self._out[topic.name].publish(message)
+        self.publish(*messages)
         self._probe.wait(lambda: until(self._heard), PATIENCE)
         while True:
             self._heard.clear()
