@@ -4,3 +4,8 @@ schemas:
     steps:
       - goto(dock)
       - {task: wait, when: facing(dock)}
+
+standing:
+  - task: say("I cannot charge at my dock. Please help me.")
+    when: energy.stranded
+    cooldown: 300

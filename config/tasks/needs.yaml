@@ -16,6 +16,7 @@ signals:
   energy.low: {timeout: 2}
   energy.committed: {timeout: 2}
   energy.enough: {timeout: 2}
+  energy.stranded: {timeout: 2}
 
 schemas:
   # It contends weakly long before it must win, which is what lets "charge earlier" be taught.

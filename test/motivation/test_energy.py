@@ -30,3 +30,13 @@ def test_a_battery_that_takes_no_more_is_left_at_that_unless_it_is_low(most, eno
         told.append(energy.step(1.0, percepts, {"charger.claim": 1.0})["energy.enough"])
     assert not any(told[:3000])
     assert told[-1] == enough
+
+
+@pytest.mark.parametrize(("gain", "stranded"), [(0.0, True), (1 / 20_000, False)])
+def test_a_dock_that_gives_no_charge_leaves_the_robot_stranded(gain, stranded):
+    energy, told = Energy(ROBOT, 0.04), []
+    for second in range(2000):
+        reading = round(0.2 + gain * second, 2)
+        percepts = Percepts(second, Pose(), Pose(), Velocity(), battery=reading)
+        told.append(energy.step(1.0, percepts, {"charger.claim": 1.0})["energy.stranded"])
+    assert any(told) == told[-1] == stranded
