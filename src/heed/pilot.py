@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic import Field
@@ -20,11 +21,15 @@ from heed.executive.vocabulary import Family, Vocabulary
 from heed.files.model import Model
 from heed.geometry import Velocity
 from heed.perception.percepts import Percepts
+from heed.reprieve import reprieve
 from heed.settings import Settings
 from heed.shipped import CONFIG, shipped
 from heed.site import Site
 from heed.workload import Workload
 from heed.world.world import World
+
+MOST_SIGNALS = 4096
+"""Fed signals of which it is remembered whether they last."""
 
 
 class TaskReport(NamedTuple):
@@ -73,6 +78,7 @@ class Pilot:
         self._elapsed = 0.0
         self._lasting: dict[str, float] = {}
         self._restored: dict[str, float] = {}
+        self._lasts = lru_cache(MOST_SIGNALS)(self._has_no_timeout)
 
     def vocabulary(self) -> Vocabulary:
         known = self.world.vocabulary()
@@ -116,6 +122,7 @@ class Pilot:
         except InputError:
             self.world.rebrief(briefed)
             raise
+        self._lasts.cache_clear()
         self._lasting = self._that_last(self._lasting)
 
     def state(self) -> PilotState:
@@ -177,8 +184,10 @@ class Pilot:
         outcomes: Sequence[Outcome] = (),
         overruled: bool = False,
     ) -> Decision:
-        self._elapsed += 0.0 if self._time is None else max(now - self._time, 0.0)
-        self._time = now
+        seconds = 0.0 if self._time is None else max(now - self._time, 0.0)
+        self._time, self._elapsed = now, self._elapsed + seconds
+        if not overruled:
+            reprieve(self.executive.outlook, seconds)
         self.world.overruled = overruled
         self.world.update(now, percepts)
         # The world hears of every outcome: a pick may succeed although it was cancelled.
@@ -201,10 +210,12 @@ class Pilot:
         return {
             name: float(value)
             for name, value in signals.items()
-            if (declared := self.executive.library.declaration_of(name))
-            and declared.signal.timeout is None
-            and math.isfinite(value)
+            if self._lasts(name) and math.isfinite(value)
         }
+
+    def _has_no_timeout(self, signal: str) -> bool:
+        declared = self.executive.library.declaration_of(signal)
+        return declared is not None and declared.signal.timeout is None
 
     def _start(self, i: int) -> None:
         job = self._jobs[i]

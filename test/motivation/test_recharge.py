@@ -19,6 +19,8 @@ signals: [heat]
 needs: {safety: {cool: {signal: heat, met: 40, unmet: 80}}}
 schemas:
   rounds: {repeat: true, sequence: [goto(far), goto(home)]}
+  timed: {steps: [{task: "patrol(near, far, near, far)", timeout: 60}]}
+  hurried: {steps: [{task: rounds, timeout: 40}]}
 standing: [{task: say(hot), when: need.cool > 0.5, cooldown: 100}]
 """
 DOCK = [1.0, 1.0]
@@ -73,6 +75,26 @@ def test_it_charges_only_as_much_as_the_work_ahead_needs(simulation):
     ((_, left),) = stops(run(sim))
     assert 0.25 < left < 0.7
     assert sim.result().success
+
+
+def test_a_timeout_stands_still_while_the_robot_charges_and_then_runs_on(simulation):
+    battery = {"charge": 0.16, "charge_time": 300}
+    sim = simulation(battery, dock=DOCK, tasks=["timed"])
+    assert stops(run(sim))
+    assert sim.result().success
+    assert sim.result().time > 70
+
+    sim = simulation({"charge": 0.12}, dock=DOCK, tasks=["hurried"], time_limit=120)
+    assert stops(run(sim))
+    assert "timed out after 40 s" in sim.agent.pilot.report()[0].reason
+    assert sim.result().time > 70
+
+
+def test_a_robot_that_is_kept_from_its_dock_asks_for_help(simulation):
+    crate = {"at": [2.2, 1.0], "radius": 0.4}
+    sim = simulation({"charge": 0.12}, dock=crate["at"], obstacles=[crate], time_limit=75)
+    run(sim)
+    assert [text for _, text in sim.physics.said] == ["I cannot charge at my dock. Please help me."]
 
 
 def test_with_no_dock_it_goes_home_and_asks_once(simulation):
