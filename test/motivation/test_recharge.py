@@ -20,6 +20,7 @@ needs: {safety: {cool: {signal: heat, met: 40, unmet: 80}}}
 schemas:
   rounds: {repeat: true, sequence: [goto(far), goto(home)]}
   timed: {steps: [{task: "patrol(near, far, near, far)", timeout: 60}]}
+  dwell: {sequence: [goto(near), {task: wait, for: 5}, goto(home), goto(near)]}
   hurried: {steps: [{task: rounds, timeout: 40}]}
 standing: [{task: say(hot), when: need.cool > 0.5, cooldown: 100}]
 """
@@ -95,6 +96,21 @@ def test_a_robot_that_is_kept_from_its_dock_asks_for_help(simulation):
     sim = simulation({"charge": 0.12}, dock=crate["at"], obstacles=[crate], time_limit=75)
     run(sim)
     assert [text for _, text in sim.physics.said] == ["I cannot charge at my dock. Please help me."]
+
+
+@pytest.mark.parametrize("dock", [[3.2, 2.8], None])
+def test_a_task_that_shares_a_step_with_recharge_does_not_commit_the_robot_to_it(simulation, dock):
+    sim = simulation({"charge": 0.5, "runtime": 9000}, dock=dock, tasks=["dwell"], time_limit=45)
+    frames = run(sim)
+    assert any(frame.signals["charger.claim"] for frame in frames)
+    assert not any(frame.signals["energy.committed"] for frame in frames)
+    assert sim.result().success
+
+
+def test_a_robot_that_waits_at_home_until_it_is_low_asks_for_help(simulation):
+    sim = simulation({"charge": 0.04}, tasks=["wait"], time_limit=10)
+    run(sim)
+    assert [text for _, text in sim.physics.said] == ["My battery is low. Please charge me."]
 
 
 def test_with_no_dock_it_goes_home_and_asks_once(simulation):

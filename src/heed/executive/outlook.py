@@ -27,9 +27,23 @@ class Outlook:
         return float((self.activity.activation[nodes] > 0).sum()) if nodes else 0.0
 
     def winning(self, schema: str) -> bool:
-        """Return whether a node of a schema, or one that works for it, held a wheel."""
-        nodes = (self.network.nodes[i] for i in self.network.by_schema.get(schema, ()))
-        return any(leaf in self.holders for leaf in self._drivers(list(nodes)))
+        """Return whether a node of a schema, or one that works for it, held a wheel.
+
+        A leaf that is shared with other tasks, as `wait` often is, holds it for the most active.
+        """
+        nodes = [self.network.nodes[i] for i in self.network.by_schema.get(schema, ())]
+        held = {leaf for leaf in self._drivers(list(nodes)) if leaf in self.holders}
+        if not held:
+            return False
+        own = max(map(self._activation, nodes))
+        tasks = ((s.current.child, s.weight) for s in self.network.nodes[0].steps if s.task)
+        # The activation of a task that is itself the shared leaf would include the schema's.
+        stronger = [
+            task
+            for task, weight in tasks
+            if (weight if task in held else self._activation(task)) > own
+        ]
+        return bool(held.difference(self._drivers(stronger)))
 
     def busy(self) -> bool:
         """Return whether a task that was asked for wanted a wheel."""
@@ -45,16 +59,20 @@ class Outlook:
             yield parse_call(node.name), node.schema.repeat or count == MOST_NODES
             stack += [step.current.child for step in reversed(node.work) if not step.finished]
 
+    def _activation(self, node: Node) -> float:
+        index = self.network.index.get(node.name)
+        return 0.0 if index is None else float(self.activity.activation[index])
+
     def _asked_for(self) -> list[Node]:
         steps = self.network.nodes[0].steps
         return [step.current.child for step in steps if step.task and not step.task.standing]
 
     def _drivers(self, stack: list[Node]) -> Iterator[Node]:
         """Yield the released leaves at or below some nodes that claim a wheel."""
-        seen, index, activation = set(), self.network.index, self.activity.activation
+        seen = set()
         while stack:
             node = stack.pop()
-            if node not in seen and node.name in index and activation[index[node.name]]:
+            if node not in seen and self._activation(node):
                 seen.add(node)
                 if not set(WHEELS).isdisjoint(node.schema.claims):
                     yield node
