@@ -37,12 +37,12 @@ except ImportError:  # Humble has only the dearer one.
 
 P = TypeVar("P", bound=Parameters)
 
-SIGNAL_POLL = 0.1
-"""s; the longest that an idle node takes to notice a request to end."""
-
 
 class Host(Node, Generic[P]):  # type: ignore[misc]
     """A node around one stage, with that stage's settings as read-only parameters."""
+
+    signal_poll = 0.1
+    """s; the longest that an idle node takes to notice a request to end."""
 
     def __init__(self, name: str, parameters: type[P], *stages: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
@@ -139,7 +139,7 @@ def run(build: Callable[[], Host[Any]]) -> None:
         executor.add_node(node)
         # One event at a time: in the wheel of rclpy 7.1.6, the EventsExecutor's `spin` hangs.
         while not endings:
-            executor.spin_once(SIGNAL_POLL)
+            executor.spin_once(node.signal_poll)
     finally:
         node.close()
         executor.shutdown()

@@ -19,6 +19,9 @@ class InnerNode(Host[P]):
     It steps only if a decision has come, so its signals cease with the executive.
     """
 
+    signal_poll = 0.3
+    """Longer than a period, so that nothing but the timer wakes the node."""
+
     def __init__(self, name: str, parameters: type[P], stage: str, period: float) -> None:
         self._polled: list[Subscription] = []
         super().__init__(name, parameters, stage)
