@@ -16,7 +16,7 @@ test-ros: ros
 	bash -c 'source .ros/setup.bash && $(DDS_PYTEST) test/ros'
 
 bench-ros: ros
-	bash -c 'source .ros/setup.bash && python -m bench.latency'
+	bash -c 'source .ros/setup.bash && python -m bench.latency && python -m bench.node_overhead'
 
 $(ROS_BASE): pyproject.toml constraints.txt tools/ros/wheels.txt tools/ros/install.sh
 	test -e $@ || rm -rf .ros
