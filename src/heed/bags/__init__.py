@@ -1,0 +1,1 @@
+"""The host that records and replays bags. It needs no ROS."""
