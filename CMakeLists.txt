@@ -14,7 +14,7 @@ rosidl_generate_interfaces(heed_ros ${interfaces} DEPENDENCIES action_msgs built
 set_property(TARGET heed_ros__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 
 ament_python_install_package(heed PACKAGE_DIR src/heed)
-install(DIRECTORY config DESTINATION "${PYTHON_INSTALL_DIR}/heed")
+install(DIRECTORY config msg DESTINATION "${PYTHON_INSTALL_DIR}/heed")
 install(DIRECTORY config launch DESTINATION share/heed_ros)
 
 # Installs a program that calls `main` of a Python module.

@@ -14,10 +14,10 @@ from rclpy.client import Client
 from rclpy.node import Node
 
 from heed.geometry import Velocity
+from heed.messages.sensors import read_twist
 from heed.ros import topics
 from heed.ros.control.names import Service
 from heed.ros.host import Executor
-from heed.ros.messages.sensors import read_twist
 
 QUIET = 0.005
 """s without cmd_vel after which a contestant is taken to be idle."""

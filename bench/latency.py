@@ -42,10 +42,11 @@ from tf2_msgs.msg import TFMessage
 
 from heed import Behaviour
 from heed.geometry import Pose, Velocity
+from heed.messages import drivers
 from heed.readings import Odometry, Readings, Scan
 from heed.ros import topics
 from heed.ros.control.names import PREFER
-from heed.ros.messages import drivers
+from heed.ros.messages.types import ROS
 from heed.settings.sim import SimSettings
 from heed.shipped import shipped
 from heed.sim.physics import Physics
@@ -80,8 +81,8 @@ def stop_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
         walled.ranges[np.arange(-30, 31)] = 0.31 / np.cos(np.radians(np.arange(-30, 31)))
 
         def trial(each: Contestant, clear: Scan = clear, walled: Scan = walled) -> float:
-            odometry = drivers.odometry_message(Odometry(clear.stamp, Pose(), Velocity()))
-            scan = drivers.scan_message(clear)
+            odometry = drivers.odometry_message(ROS, Odometry(clear.stamp, Pose(), Velocity()))
+            scan = drivers.scan_message(ROS, clear)
             each.prepare((topics.ODOM, odometry), (topics.SCAN, scan), until=bool)
             each.prepare(
                 (topics.COMMAND, cruise), until=lambda _: each is not heed or any(each.command)
@@ -89,7 +90,9 @@ def stop_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
             if each is heed and not each.command.forward:
                 return math.inf
             return each.time(
-                topics.SCAN, drivers.scan_message(walled), until=lambda heard: Velocity() in heard
+                topics.SCAN,
+                drivers.scan_message(ROS, walled),
+                until=lambda heard: Velocity() in heard,
             )
 
         yield trial
@@ -97,8 +100,8 @@ def stop_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
 
 def placed(sensed: Readings) -> list[tuple[topics.Topic, object]]:
     """Return the messages that say where the robot is."""
-    edge = drivers.transform_message(sensed.odometry.stamp, "map", "odom", sensed.correction)
-    odometry = drivers.odometry_message(sensed.odometry)
+    edge = drivers.transform_message(ROS, sensed.odometry.stamp, "map", "odom", sensed.correction)
+    odometry = drivers.odometry_message(ROS, sensed.odometry)
     return [(topics.TF, TFMessage(transforms=[edge])), (topics.ODOM, odometry)]
 
 
@@ -111,7 +114,7 @@ def decision_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
             each.prepare(*placed(sensed), until=lambda heard: each is not heed or bool(heard))
             return each.time(
                 topics.SCAN,
-                drivers.scan_message(sensed.scan),
+                drivers.scan_message(ROS, sensed.scan),
                 until=lambda heard: len(heard) > (each is heed),
             )
 
@@ -144,7 +147,7 @@ def joypad_trials(heed: Contestant, physics: Physics) -> Iterator[Trial]:
         joy = Joy(axes=stick, buttons=[int(i == drive) for i in range(21)])
 
         def trial(each: Contestant, sensed: Readings = readings, joy: Joy = joy) -> float:
-            scan = topics.SCAN, drivers.scan_message(sensed.scan)
+            scan = topics.SCAN, drivers.scan_message(ROS, sensed.scan)
             each.prepare(*placed(sensed), scan, until=lambda heard: each is not heed or bool(heard))
             return each.time(topics.JOY, joy, until=bool)
 

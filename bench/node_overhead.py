@@ -21,8 +21,9 @@ from bench.contestants import Contestant, Probe, heed_node
 from bench.latency import placed
 from rclpy.signals import SignalHandlerOptions
 
+from heed.messages import drivers
 from heed.ros import topics
-from heed.ros.messages import drivers
+from heed.ros.messages.types import ROS
 from heed.settings.sim import SimSettings
 from heed.shipped import shipped
 from heed.sim.physics import Physics
@@ -46,9 +47,11 @@ def measure(scenario: Path, seconds: float) -> None:
             physics.advance(heed.command, TICK)
             sensed = physics.sense(image=False)
             heed.publish(*placed(sensed))
-            heed.publish((topics.BATTERY, drivers.battery_message(physics.time, sensed.battery)))
+            heed.publish(
+                (topics.BATTERY, drivers.battery_message(ROS, physics.time, sensed.battery))
+            )
             if sensed.scan:
-                heed.publish((topics.SCAN, drivers.scan_message(sensed.scan)))
+                heed.publish((topics.SCAN, drivers.scan_message(ROS, sensed.scan)))
             probe.wait(lambda: False, end - time.monotonic())
 
         while physics.distance < WARM_UP or not signals:

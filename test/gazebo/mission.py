@@ -10,7 +10,7 @@ import yaml
 from std_msgs.msg import String
 
 from gazebo.installed import JETTY, isolate, server
-from heed.ros.messages.fields import read_stamp
+from heed.messages.fields import read_stamp
 from heed.ros.nodes.gazebo import POSES, read_bodies
 from heed.ros.topics import Topic
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE

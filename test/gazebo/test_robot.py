@@ -7,8 +7,9 @@ from geometry_msgs.msg import TwistStamped
 
 from gazebo.mission import PATIENCE, Run, cottage
 from heed.executive.effects import Request
+from heed.messages.effects import requests_message
 from heed.ros import topics
-from heed.ros.messages.effects import requests_message
+from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE
 from heed.sim.gazebo.carrier import ARRIVED, DECK
 from heed.sim.gazebo.world import models
@@ -30,7 +31,7 @@ def test_it_charges_carries_what_is_near_and_feels_a_wall(graph, monkeypatch, tm
 
         graph.until(requests.get_subscription_count, "the gripper listened", PATIENCE)
         run.go_on(1)  # for the node to discover the publisher in turn
-        requests.publish(requests_message([Request(number, kind, {"object": name})], []))
+        requests.publish(requests_message(ROS, [Request(number, kind, {"object": name})], []))
         graph.until(answers, f"the outcome of {kind}({name})", PATIENCE)
         return answers()[0]
 

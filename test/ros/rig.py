@@ -9,10 +9,11 @@ from rosgraph_msgs.msg import Clock
 from tf2_msgs.msg import TFMessage
 
 from heed.geometry import Pose, Velocity
+from heed.messages import drivers
+from heed.messages.fields import read_stamp, stamp_message
+from heed.messages.sensors import read_twist
 from heed.ros import topics
-from heed.ros.messages import drivers
-from heed.ros.messages.fields import read_stamp, stamp_message
-from heed.ros.messages.sensors import read_twist
+from heed.ros.messages.types import ROS
 from heed.settings.sim import SimSettings
 from heed.shipped import shipped
 from heed.sim.physics import Physics
@@ -73,15 +74,19 @@ class Robot:
         self.physics.advance(self.command, TICK)
         sensed = self.physics.sense(image=round(now / TICK) % 10 == 0)
         stamp, correction = now + self.skew, self.shift.then(sensed.correction)
-        edge = drivers.transform_message(stamp, drivers.MAP, drivers.ODOM, correction)
+        edge = drivers.transform_message(ROS, stamp, drivers.MAP, drivers.ODOM, correction)
         self._send(topics.TF, TFMessage(transforms=[edge]))
-        self._send(topics.ODOM, drivers.odometry_message(replace(sensed.odometry, stamp=stamp)))
-        self._send(topics.BATTERY, drivers.battery_message(stamp, sensed.battery))
+        self._send(
+            topics.ODOM, drivers.odometry_message(ROS, replace(sensed.odometry, stamp=stamp))
+        )
+        self._send(topics.BATTERY, drivers.battery_message(ROS, stamp, sensed.battery))
         if scan := sensed.scan:
             ranges = scan.ranges + (float("inf") if self.blind else 0.0)
-            self._send(topics.SCAN, drivers.scan_message(replace(scan, stamp=stamp, ranges=ranges)))
+            self._send(
+                topics.SCAN, drivers.scan_message(ROS, replace(scan, stamp=stamp, ranges=ranges))
+            )
         if sensed.image:
-            self._send(topics.IMAGE, drivers.image_message(replace(sensed.image, stamp=stamp)))
+            self._send(topics.IMAGE, drivers.image_message(ROS, replace(sensed.image, stamp=stamp)))
 
     def _send(self, topic, message):
         if topic.name not in self.silent:
@@ -96,7 +101,7 @@ class Rig:
 
     def tick(self):
         self.now += TICK
-        clock = Clock(clock=stamp_message(self.now))
+        clock = Clock(clock=stamp_message(ROS, self.now))
         self._clock.publish(clock)
         for robot in self._robots:
             robot.advance(self.now)

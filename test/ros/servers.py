@@ -7,9 +7,10 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from heed.geometry import Pose, Velocity
+from heed.messages.percepts import percepts_message
 from heed.perception.percepts import Percepts
 from heed.ros import topics
-from heed.ros.messages.percepts import percepts_message
+from heed.ros.messages.types import ROS
 
 
 class Server:
@@ -95,7 +96,7 @@ def start_executive(graph, scenario, **parameters):
 
     def percepts():
         now = graph.node.get_clock().now().nanoseconds / 1e9
-        return percepts_message(Percepts(now, Pose(), Pose(), Velocity()))
+        return percepts_message(ROS, Percepts(now, Pose(), Pose(), Velocity()))
 
     repeat(graph, topics.PERCEPTS.type, topics.PERCEPTS.name, percepts)
     return graph.start("executive", scenario=scenario, **parameters)

@@ -9,9 +9,9 @@ import sys
 import pytest
 import yaml
 
+from heed.messages.fields import read_pose
 from heed.ros import topics
 from heed.ros.control import names
-from heed.ros.messages.fields import read_pose
 from heed.shipped import shipped
 from heed.site import Site
 from ros.harness import private_graph

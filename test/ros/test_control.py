@@ -11,9 +11,10 @@ from heed_ros.action import RunTask
 from rclpy.action import ActionClient
 from rosgraph_msgs.msg import Clock
 
+from heed.messages.fields import read_values, stamp_message
 from heed.ros import topics
 from heed.ros.control import names
-from heed.ros.messages.fields import read_values, stamp_message
+from heed.ros.messages.types import ROS
 from ros.harness import private_graph
 
 TASKS = """
@@ -71,9 +72,9 @@ class Rig:
 
     def _tick(self):
         self.time += 0.05 * self.ticking
-        self._clock.publish(Clock(clock=stamp_message(self.time)))
+        self._clock.publish(Clock(clock=stamp_message(ROS, self.time)))
         if self.perceiving and self.ticking:
-            stamp = stamp_message(self.time + 10)
+            stamp = stamp_message(ROS, self.time + 10)
             self._percepts.publish(msg.Percepts(stamp=stamp, battery=math.nan))
 
     def call(self, service, **request):

@@ -11,9 +11,10 @@ from visualization_msgs.msg import Marker
 
 from heed.emotion.expression import LOOKS
 from heed.emotion.fear_file import read_fears
+from heed.messages.fields import read_values, values_message
 from heed.ros import topics
 from heed.ros.control import names
-from heed.ros.messages.fields import read_values, values_message
+from heed.ros.messages.types import ROS
 from heed.ros.nodes.emotion import BARE
 from heed.shipped import shipped
 from ros.launching import LaunchError, describe
@@ -27,7 +28,7 @@ FEARS = "version: 1\nplaces:\n  - {at: [0.5, 0.0], strength: 1, cause: someone s
 def drive_on_the_spot(graph):
     """Stand in for perception and the executive. Return the percepts, which may be changed."""
     percepts = msg.Percepts(forward=0.2, battery=1.0)
-    decision = msg.Decision(values=values_message({"forward": 0.2, "turn": 0.0}))
+    decision = msg.Decision(values=values_message(ROS, {"forward": 0.2, "turn": 0.0}))
     for topic, message in ((topics.PERCEPTS, percepts), (topics.DECISION, decision)):
         out = graph.publisher(topic)
         graph.node.create_timer(0.05, lambda out=out, message=message: out.publish(message))

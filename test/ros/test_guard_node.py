@@ -13,10 +13,11 @@ from std_msgs.msg import Bool, Empty
 from std_srvs.srv import SetBool
 
 from heed.geometry import Pose, Velocity
+from heed.messages.drivers import odometry_message, scan_message
+from heed.messages.fields import stamp_message
 from heed.readings import Odometry, Scan
 from heed.ros import topics
-from heed.ros.messages.drivers import odometry_message, scan_message
-from heed.ros.messages.fields import stamp_message
+from heed.ros.messages.types import ROS
 
 CRUISE = 0.2
 
@@ -55,9 +56,9 @@ class Base:
         command = TwistStamped()
         command.twist.linear.x = CRUISE
         scan = Scan(self._time, 0.0, math.tau / 360, 0.12, 3.5, np.full(360, self.room))
-        self._clock.publish(Clock(clock=stamp_message(self._time)))
-        self._odometry.publish(odometry_message(Odometry(self._time, Pose(), Velocity())))
-        self._scans.publish(scan_message(scan))
+        self._clock.publish(Clock(clock=stamp_message(ROS, self._time)))
+        self._odometry.publish(odometry_message(ROS, Odometry(self._time, Pose(), Velocity())))
+        self._scans.publish(scan_message(ROS, scan))
         if self.cruising:
             self._commands.publish(command)
 

@@ -6,21 +6,22 @@ import pytest
 from heed_ros import msg
 from rosgraph_msgs.msg import Clock
 
+from heed.messages.fields import read_stamp, stamp_message, values_message
 from heed.ros import topics
-from heed.ros.messages.fields import read_stamp, stamp_message, values_message
+from heed.ros.messages.types import ROS
 
 
 @pytest.mark.parametrize("node", ["motivation", "emotion"])
 def test_signals_go_on_when_time_runs_back_and_cease_with_the_decisions(graph, node):
     signals = graph.record(topics.SIGNALS)
     clock, decisions = graph.publisher(topics.CLOCK), graph.publisher(topics.DECISION)
-    decision = msg.Decision(values=values_message({"forward": 0.0, "turn": 0.0}))
+    decision = msg.Decision(values=values_message(ROS, {"forward": 0.0, "turn": 0.0}))
     now = 5000.0
 
     def tick():
         nonlocal now
         now += 0.05
-        clock.publish(Clock(clock=stamp_message(now)))
+        clock.publish(Clock(clock=stamp_message(ROS, now)))
 
     def stamps():
         return [read_stamp(each.stamp) for each in signals]

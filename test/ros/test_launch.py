@@ -15,10 +15,11 @@ from std_msgs.msg import Bool
 from visualization_msgs.msg import Marker
 
 from heed.geometry import Pose, Velocity
+from heed.messages.drivers import odometry_message
+from heed.messages.fields import read_stamp, stamp_message
 from heed.readings import Odometry
 from heed.ros import topics
-from heed.ros.messages.drivers import odometry_message
-from heed.ros.messages.fields import read_stamp, stamp_message
+from heed.ros.messages.types import ROS
 from heed.shipped import shipped
 from ros.launching import launch, pids
 
@@ -98,9 +99,9 @@ def test_a_killed_guard_is_restarted_with_a_zero_whatever_became_of_the_scenario
 
     def report():
         now = time.time()
-        odometry.publish(odometry_message(Odometry(now, Pose(), Velocity())))
+        odometry.publish(odometry_message(ROS, Odometry(now, Pose(), Velocity())))
         scan = LaserScan(angle_increment=np.pi / 180, range_max=3.5, ranges=[2.0] * 360)
-        scan.header.stamp = stamp_message(now)
+        scan.header.stamp = stamp_message(ROS, now)
         scans.publish(scan)
         commands.publish(command)
 
@@ -131,7 +132,7 @@ def test_the_doctor_and_the_diagnostics_name_what_is_wrong_with_a_broken_robot(g
     )
 
     def report():
-        odometry.publish(odometry_message(Odometry(time.time() - 10, Pose(), Velocity())))
+        odometry.publish(odometry_message(ROS, Odometry(time.time() - 10, Pose(), Velocity())))
         stop.publish(Bool(data=True))
 
     graph.node.create_timer(0.05, report)

@@ -4,8 +4,8 @@ import signal
 import pytest
 from heed_ros.msg import Signals
 
+from heed.messages.fields import read_pose, read_stamp
 from heed.ros import topics
-from heed.ros.messages.fields import read_pose, read_stamp
 from heed.scenario import PICK_RANGE, PLACE_RANGE
 from heed.shipped import shipped
 from heed.site import Site

@@ -13,9 +13,7 @@ from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
 from heed.geometry import Pose, Velocity
-from heed.readings import Image, Intrinsics, Odometry, Scan
-from heed.ros import topics
-from heed.ros.messages.drivers import (
+from heed.messages.drivers import (
     battery_message,
     image_message,
     intrinsics_message,
@@ -23,7 +21,10 @@ from heed.ros.messages.drivers import (
     scan_message,
     transform_message,
 )
-from heed.ros.messages.fields import read_pose, stamp_message, values_message
+from heed.messages.fields import read_pose, stamp_message, values_message
+from heed.readings import Image, Intrinsics, Odometry, Scan
+from heed.ros import topics
+from heed.ros.messages.types import ROS
 from heed.scenario import COLOURS
 from heed.shipped import shipped
 
@@ -35,7 +36,7 @@ def publish_odometry(graph):
 
     def publish():
         now = graph.node.get_clock().now().nanoseconds / 1e9
-        publisher.publish(odometry_message(Odometry(now, AHEAD, Velocity())))
+        publisher.publish(odometry_message(ROS, Odometry(now, AHEAD, Velocity())))
 
     graph.node.create_timer(0.05, publish)
 
@@ -47,7 +48,7 @@ def test_on_a_map_there_are_no_percepts_until_tf_places_the_robot(graph):
     graph.until(lambda: "Start AMCL" in perception.output, "the warning")
     assert not percepts
     correction = Pose(2.0, 3.0, 0.5)
-    edge = transform_message(0.0, "map", "odom", correction)
+    edge = transform_message(ROS, 0.0, "map", "odom", correction)
     graph.publisher(topics.TF_STATIC).publish(TFMessage(transforms=[edge]))
     graph.until(lambda: percepts, "percepts")
     assert read_pose(percepts[0].pose) == pytest.approx(correction.then(AHEAD))
@@ -64,17 +65,17 @@ def test_with_no_map_the_pose_is_the_odometry(graph):
 def test_the_map_frame_is_forgotten_when_time_is_rewound(graph):
     percepts = graph.record(topics.PERCEPTS)
     clock, tf = graph.publisher(topics.CLOCK), graph.publisher(topics.TF)
-    now = Clock(clock=stamp_message(100.0))
-    edges = TFMessage(transforms=[transform_message(0.0, "map", "odom", Pose(2.0))])
+    now = Clock(clock=stamp_message(ROS, 100.0))
+    edges = TFMessage(transforms=[transform_message(ROS, 0.0, "map", "odom", Pose(2.0))])
     graph.node.create_timer(0.05, lambda: (clock.publish(now), tf.publish(edges)))
     publish_odometry(graph)
     perception = graph.start("perception", scenario="demo", use_sim_time=True)
     graph.until(lambda: percepts and percepts[-1].stamp.sec == 100, "percepts")
     edges.transforms = []
     graph.idle(0.2)
-    now.clock = stamp_message(1.0)
+    now.clock = stamp_message(ROS, 1.0)
     graph.until(lambda: "Start AMCL" in perception.output, "the warning")
-    edges.transforms = [transform_message(0.0, "map", "odom", Pose(5.0))]
+    edges.transforms = [transform_message(ROS, 0.0, "map", "odom", Pose(5.0))]
     graph.until(lambda: percepts[-1].pose.x == 6.0, "the new pose")
 
 
@@ -84,8 +85,8 @@ def test_a_turtlebot4s_best_effort_sensors_all_arrive(graph):
     ranges = np.full(720, np.inf)
     ranges[180] = 0.5
     for topic, message in (
-        (topics.BATTERY, battery_message(0.0, 0.9)),
-        (topics.SCAN, scan_message(Scan(0.0, -math.pi, math.tau / 720, 0.15, 12.0, ranges))),
+        (topics.BATTERY, battery_message(ROS, 0.0, 0.9)),
+        (topics.SCAN, scan_message(ROS, Scan(0.0, -math.pi, math.tau / 720, 0.15, 12.0, ranges))),
         (hazards, HazardDetectionVector(detections=[HazardDetection(type=0)])),
     ):
         graph.node.create_timer(
@@ -108,10 +109,10 @@ def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(g
     picture[240:295, 295:345] = (0, 0, 220)
     raw, compressed, info = topics.camera("oakd/rgb/preview/image_raw")
     bytes_ = cv2.imencode(".jpg", picture)[1].tobytes()
-    lens = intrinsics_message(0.0, Intrinsics(640, 480, 530.0, 530.0, 319.5, 239.5))
+    lens = intrinsics_message(ROS, 0.0, Intrinsics(640, 480, 530.0, 530.0, 319.5, 239.5))
     decision = Decision()
     offers = [
-        (graph.publisher(raw), image_message(Image(0.0, "bgr8", picture, 640, 480, 1920))),
+        (graph.publisher(raw), image_message(ROS, Image(0.0, "bgr8", picture, 640, 480, 1920))),
         (graph.publisher(info), lens),
         (graph.publisher(topics.DECISION), decision),
     ]
@@ -134,7 +135,7 @@ def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(g
                 s for p in percepts for v in p.view for s in v.sightings if s.detector == detector
             ]
 
-        decision.detectors = values_message({detector: 5.0})
+        decision.detectors = values_message(ROS, {detector: 5.0})
         percepts.clear()
         graph.until(lambda: len(sightings()) > 2, f"sightings of {detector}")
         assert (sightings()[-1].x, sightings()[-1].y) == pytest.approx((2.1, 0.0), abs=0.25)

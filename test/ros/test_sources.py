@@ -11,10 +11,11 @@ from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from heed.geometry import Pose, Velocity
+from heed.messages.fields import read_values
+from heed.messages.percepts import percepts_message
 from heed.perception.percepts import Percepts
 from heed.ros import topics
-from heed.ros.messages.fields import read_values
-from heed.ros.messages.percepts import percepts_message
+from heed.ros.messages.types import ROS
 from heed.shipped import shipped
 from ros.servers import commanded, logged, repeat, start_executive, twist
 
@@ -195,7 +196,7 @@ def test_only_a_velocity_topic_drives_a_robot_that_is_not_localised(graph, write
     graph.idle(0.5)
     assert not commands
     assert "failed" not in node.output, "no timeout runs before the first pose"
-    percepts.publish(percepts_message(Percepts(time.time(), Pose(), Pose(), Velocity())))
+    percepts.publish(percepts_message(ROS, Percepts(time.time(), Pose(), Pose(), Velocity())))
     graph.until(lambda: commands, "a command")
     assert commands[0].twist.linear.x == 0
 

@@ -7,8 +7,9 @@ from irobot_create_msgs.action import Dock, Undock
 from irobot_create_msgs.msg import DockStatus, HazardDetection, HazardDetectionVector
 from rosgraph_msgs.msg import Clock
 
+from heed.messages.fields import stamp_message
 from heed.ros import topics
-from heed.ros.messages.fields import stamp_message
+from heed.ros.messages.types import ROS
 from heed.shipped import shipped
 from ros.harness import executable
 from ros.servers import Server, Tasks, repeat, start_executive, twist
@@ -85,7 +86,7 @@ def test_limits_follow_a_slow_simulation_s_clock(graph, write):
 
     def tick():
         clock.now += 0.01
-        return Clock(clock=stamp_message(clock.now))
+        return Clock(clock=stamp_message(ROS, clock.now))
 
     repeat(graph, Clock, "/clock", tick, period=0.05)
     undock = Server(graph, Undock, "undock")

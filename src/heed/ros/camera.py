@@ -5,10 +5,10 @@ from typing import Any
 
 from rclpy.serialization import deserialize_message
 
+from heed.messages.sensors import read_image, read_intrinsics
 from heed.readings import Readings
 from heed.ros import topics
 from heed.ros.host import Host
-from heed.ros.messages.sensors import read_image, read_intrinsics
 from heed.ros.parameters import Switch
 
 LOOK = 1.0

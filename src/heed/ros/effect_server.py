@@ -8,9 +8,10 @@ from typing import Any
 from heed_ros import msg
 
 from heed.executive.effects import Outcome, Request
+from heed.messages.effects import read_outcome, requests_message
 from heed.ros import topics
 from heed.ros.host import Host
-from heed.ros.messages.effects import read_outcome, requests_message
+from heed.ros.messages.types import ROS
 
 
 class EffectServer:
@@ -40,10 +41,10 @@ class EffectServer:
 
     def send(self, request: Request) -> None:
         shifted = replace(request, id=request.id + self._shift)
-        self._publisher.publish(requests_message([shifted], []))
+        self._publisher.publish(requests_message(ROS, [shifted], []))
 
     def cancel(self, request: int) -> None:
-        self._publisher.publish(requests_message([], [request + self._shift]))
+        self._publisher.publish(requests_message(ROS, [], [request + self._shift]))
 
     def _on_outcome(self, message: msg.Outcome) -> None:
         if message.id > self._shift:

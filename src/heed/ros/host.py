@@ -22,9 +22,9 @@ from rclpy.subscription import Subscription
 from heed.errors import InputError
 from heed.files.document import describe
 from heed.home import state_folder
+from heed.messages.fields import NANOSECONDS
 from heed.robot import Robot, load_robot
 from heed.ros.endings import ENDINGS
-from heed.ros.messages.fields import NANOSECONDS
 from heed.ros.parameters import Parameters
 from heed.ros.topics import Topic
 from heed.settings import Settings

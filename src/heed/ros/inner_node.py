@@ -8,9 +8,10 @@ from typing import Any
 from heed_ros import msg
 from rclpy.subscription import Subscription
 
+from heed.messages.fields import stamp_message
 from heed.ros import topics
 from heed.ros.host import Host, P
-from heed.ros.messages.fields import stamp_message
+from heed.ros.messages.types import ROS
 
 
 class InnerNode(Host[P]):
@@ -55,7 +56,7 @@ class InnerNode(Host[P]):
         if now and decisions and (signals := self.step(self._time, decisions[-1])):
             values = array("d", signals.values())
             self._signals.publish(
-                msg.Signals(stamp=stamp_message(now), names=list(signals), values=values)
+                msg.Signals(stamp=stamp_message(ROS, now), names=list(signals), values=values)
             )
 
 

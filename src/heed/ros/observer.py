@@ -14,10 +14,10 @@ from rclpy.qos import DurabilityPolicy, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from rclpy.subscription import Subscription
 
+from heed.messages.fields import read_stamp
 from heed.perception.frames import Frames
 from heed.ros import topics
 from heed.ros.control.names import STATUS
-from heed.ros.messages.fields import read_stamp
 from heed.ros.symptoms import NODES, ODOMETRY, SCAN, TF, Endpoint, Graph, Heard, Symptoms
 
 STAMPED = {

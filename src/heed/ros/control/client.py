@@ -13,10 +13,10 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from heed.errors import InputError
+from heed.messages.sensors import read_image
 from heed.readings import Image
 from heed.ros import topics
 from heed.ros.control.names import Service
-from heed.ros.messages.sensors import read_image
 
 POLL = 0.05
 """s between looks at a condition that no message announces."""

@@ -8,12 +8,12 @@ from typing import Any
 from heed_ros import msg, srv
 
 from heed.executive.tasks import Task
+from heed.messages.fields import read_pose
 from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control import names
 from heed.ros.control.silences import Silences
 from heed.ros.host import Host
-from heed.ros.messages.fields import read_pose
 from heed.ros.symptoms import silence
 
 STALE = 2.0

@@ -1,1 +1,1 @@
-"""Converts between ROS messages and the records that the stages take and give."""
+"""The conversions that only a live ROS node needs. The others are in `heed.messages`."""

@@ -17,7 +17,7 @@ from rosidl_parser.definition import (
 
 from heed import geometry
 from heed.errors import InputError, unknown
-from heed.ros.messages.fields import NANOSECONDS
+from heed.messages.fields import NANOSECONDS
 from heed.ros.messages.paths import class_of, field_type
 from heed.site import Place
 

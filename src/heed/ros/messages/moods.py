@@ -14,7 +14,8 @@ from heed.emotion.mood import Mood
 from heed.emotion.situation import Doings
 from heed.executive.decision import Link
 from heed.geometry import Pose
-from heed.ros.messages.fields import read_values, stamp_message
+from heed.messages.fields import read_values, stamp_message
+from heed.ros.messages.types import ROS
 
 HALO, LIGHT = 0.3, 0.12
 """m: the radius of the ring of lights around the robot, and the width of one light."""
@@ -35,7 +36,7 @@ def read_doings(decision: msg.Decision) -> Doings:
 
 def mood_message(now: float, mood: Mood) -> msg.Mood:
     return msg.Mood(
-        stamp=stamp_message(now),
+        stamp=stamp_message(ROS, now),
         name=mood.name,
         cause=mood.cause,
         valence=float(mood.valence),

@@ -12,7 +12,8 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from heed.executive.decision import Decision
 from heed.executive.tasks import Task
-from heed.ros.messages.fields import stamp_message
+from heed.messages.fields import stamp_message
+from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE
 from heed.world.world import World
 
@@ -68,7 +69,7 @@ def markers_message(world: World, text: Sequence[str], frame: str) -> MarkerArra
 
 def path_message(world: World, frame: str) -> Path:
     """Return the rest of the route, which is empty while the robot follows none."""
-    header = Header(stamp=stamp_message(world.now), frame_id=frame)
+    header = Header(stamp=stamp_message(ROS, world.now), frame_id=frame)
     if world.route is None:
         return Path(header=header)
     ahead = world.route.points[world.route.passed :]
@@ -83,7 +84,7 @@ def grid_message(world: World, frame: str) -> OccupancyGrid:
     grid = world.grid
     cells = np.full(grid.free.shape, UNKNOWN, np.int8)
     cells[grid.free], cells[grid.keepout], cells[grid.occupied] = FREE, KEPT_OUT, OCCUPIED
-    message = OccupancyGrid(header=Header(stamp=stamp_message(world.now), frame_id=frame))
+    message = OccupancyGrid(header=Header(stamp=stamp_message(ROS, world.now), frame_id=frame))
     message.info.height, message.info.width = map(int, cells.shape)
     message.info.resolution, message.info.origin = grid.resolution, _pose(*grid.origin)
     message.data = array("b", cells.tobytes())

@@ -6,6 +6,7 @@ from heed_ros import msg
 from rclpy.serialization import deserialize_message, serialize_message
 
 from heed.emotion.emotion import PERIOD, Emotion
+from heed.messages.percepts import read_percepts
 from heed.perception.percepts import Percepts
 from heed.ros import topics
 from heed.ros.fear_keeper import FearKeeper
@@ -13,7 +14,6 @@ from heed.ros.host import run
 from heed.ros.inner_node import InnerNode, waiting
 from heed.ros.light_ring import LightRing
 from heed.ros.messages.moods import feelings_message, mood_message, read_doings
-from heed.ros.messages.percepts import read_percepts
 from heed.ros.parameters import EmotionParameters
 
 BARE = len(serialize_message(msg.Percepts()))

@@ -6,6 +6,9 @@ from geometry_msgs.msg import TwistStamped
 from heed_ros import msg
 
 from heed.errors import InputError
+from heed.messages.decisions import decision_message
+from heed.messages.fields import read_values
+from heed.messages.percepts import read_percepts
 from heed.perception.percepts import Percepts
 from heed.pilot import Pilot
 from heed.ros import topics
@@ -13,9 +16,7 @@ from heed.ros.chart import Chart
 from heed.ros.control.desk import Desk
 from heed.ros.effects import EffectsClient
 from heed.ros.host import Host, run
-from heed.ros.messages.decisions import decision_message
-from heed.ros.messages.fields import read_values
-from heed.ros.messages.percepts import read_percepts
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import ExecutiveParameters
 from heed.ros.sources import Sources
 from heed.ros.teaching.taught import Taught
@@ -122,7 +123,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
             self._send(*relayed or (0.0, 0.0))
         self._relaying = relayed is not None
         self._effects.send(decision.requests, decision.cancels)
-        message = decision_message(decision)
+        message = decision_message(ROS, decision)
         message.keyframe, message.overruled = self._taught.keyframe(decision.outline), overruled
         self._decisions.publish(message)
         self._desk.note(decision)

@@ -14,13 +14,14 @@ from transforms3d.euler import quat2euler
 
 from heed.executive.effects import Outcome
 from heed.geometry import Pose
+from heed.messages import drivers
+from heed.messages.effects import outcome_message, read_requests
+from heed.messages.fields import read_stamp
+from heed.messages.sensors import read_odometry
 from heed.readings import Odometry
 from heed.ros import topics
 from heed.ros.host import Host, run
-from heed.ros.messages import drivers
-from heed.ros.messages.effects import outcome_message, read_requests
-from heed.ros.messages.fields import read_stamp
-from heed.ros.messages.sensors import read_odometry
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import GazeboParameters
 from heed.ros.topics import RELIABLE, Topic
 from heed.scenario import PLACE_RANGE
@@ -65,7 +66,7 @@ class GazeboNode(Host[GazeboParameters]):
             name: self.advertise(Topic(f"gazebo/{model}/cmd_vel", Twist))
             for name, model in self._models.items()
         }
-        self.advertise(topics.TF_STATIC).publish(drivers.mounts_message(self.site.robot))
+        self.advertise(topics.TF_STATIC).publish(drivers.mounts_message(ROS, self.site.robot))
         self.listen(topics.ODOM, self._on_odometry)
         self.listen(POSES, self._on_poses)
         self.listen(PACK, self._on_pack, raw=True)
@@ -102,7 +103,7 @@ class GazeboNode(Host[GazeboParameters]):
         self._travelled += abs(odometry.velocity.forward) * seconds
         reckoned = odometry.pose.advanced(odometry.velocity, self._stamp - odometry.stamp)
         correction = self._localiser.correction(robot, reckoned, self._travelled)
-        edge = drivers.transform_message(self._stamp, drivers.MAP, drivers.ODOM, correction)
+        edge = drivers.transform_message(ROS, self._stamp, drivers.MAP, drivers.ODOM, correction)
         self._tf.publish(TFMessage(transforms=[edge]))
 
     def _carry(self, robot: Pose, odometry: Odometry, seconds: float) -> None:
@@ -125,7 +126,7 @@ class GazeboNode(Host[GazeboParameters]):
 
     def _answer(self, outcomes: list[Outcome]) -> None:
         for outcome in outcomes:
-            self._outcomes.publish(outcome_message(outcome))
+            self._outcomes.publish(outcome_message(ROS, outcome))
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from heed.geometry import Velocity
 from heed.guard.guard import HANDS_OFF, NO_COMMAND, STILL, Guard
+from heed.messages.sensors import read_odometry, read_scan, read_twist
 from heed.readings import Odometry, Readings, Scan
 from heed.ros import topics
 from heed.ros.control import names
@@ -18,7 +19,6 @@ from heed.ros.guard_clock import GuardClock
 from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
 from heed.ros.latch import Latch
-from heed.ros.messages.sensors import read_odometry, read_scan, read_twist
 from heed.ros.parameters import WheelParameters
 from heed.ros.qos_events import SubscriptionEventCallbacks
 from heed.ros.wheels import Wheels

@@ -4,14 +4,14 @@ from heed_ros import msg
 from std_srvs.srv import Trigger
 
 from heed.errors import InputError
+from heed.messages.fields import read_values
+from heed.messages.percepts import read_percepts
 from heed.motivation.motivation import PERIOD, Motivation
 from heed.pilot import library_of
 from heed.ros import topics
 from heed.ros.control.names import RELOAD_MOTIVATION
 from heed.ros.host import run
 from heed.ros.inner_node import InnerNode, waiting
-from heed.ros.messages.fields import read_values
-from heed.ros.messages.percepts import read_percepts
 from heed.ros.parameters import Parameters
 
 

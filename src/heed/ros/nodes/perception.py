@@ -11,6 +11,9 @@ from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
 from heed.errors import InputError
+from heed.messages.fields import read_values
+from heed.messages.percepts import percepts_message
+from heed.messages.sensors import read_odometry, read_scan
 from heed.perception.frames import Frames
 from heed.perception.perception import Perception
 from heed.readings import Readings
@@ -19,9 +22,7 @@ from heed.ros.camera import Camera
 from heed.ros.control.names import RELOAD_PERCEPTION
 from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
-from heed.ros.messages.fields import read_values
-from heed.ros.messages.percepts import percepts_message
-from heed.ros.messages.sensors import read_odometry, read_scan
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import PerceptionParameters
 
 TF_WAIT = 2.0
@@ -123,7 +124,7 @@ class PerceptionNode(Host[PerceptionParameters]):
 
     def _step(self, readings: Readings) -> None:
         if percepts := self._perception.step(self.now(), readings, self._detectors):
-            self._percepts.publish(percepts_message(percepts))
+            self._percepts.publish(percepts_message(ROS, percepts))
 
 
 def main() -> None:

@@ -11,13 +11,14 @@ from tf2_msgs.msg import TFMessage
 
 from heed.errors import InputError
 from heed.geometry import Pose, Velocity
+from heed.messages import drivers
+from heed.messages.effects import outcome_message, read_requests
+from heed.messages.fields import pose_message, read_stamp, stamp_message
+from heed.messages.sensors import read_twist
 from heed.readings import Readings
 from heed.ros import topics
 from heed.ros.host import Host, run
-from heed.ros.messages import drivers
-from heed.ros.messages.effects import outcome_message, read_requests
-from heed.ros.messages.fields import pose_message, read_stamp, stamp_message
-from heed.ros.messages.sensors import read_twist
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import USUALLY_STAMPED, SimParameters
 from heed.sim.physics import Physics
 
@@ -51,7 +52,7 @@ class SimNode(Host[SimParameters]):
                 *((self._images, self._lenses) if camera else ()),
             )
         }
-        self._publish(topics.TF_STATIC, drivers.mounts_message(self.site.robot))
+        self._publish(topics.TF_STATIC, drivers.mounts_message(ROS, self.site.robot))
         if USUALLY_STAMPED if self.options.stamped == "auto" else self.options.stamped:
             self.listen(topics.WHEELS, lambda message: self._on_wheels(message.twist))
         else:
@@ -76,12 +77,12 @@ class SimNode(Host[SimParameters]):
             return
         self._ticked = wall
         physics.advance(self._command, STEP)
-        self._publish(topics.CLOCK, Clock(clock=stamp_message(physics.time)))
+        self._publish(topics.CLOCK, Clock(clock=stamp_message(ROS, physics.time)))
         self._report(physics.sense(image=self._heard(self._images)))
         for outcome in physics.outcomes():
-            self._publish(topics.OUTCOMES, outcome_message(outcome))
+            self._publish(topics.OUTCOMES, outcome_message(ROS, outcome))
         if self._heard(topics.SIGNALS) and (events := physics.events()):
-            stamp, values = stamp_message(physics.time), array("d", events.values())
+            stamp, values = stamp_message(ROS, physics.time), array("d", events.values())
             signals = msg.Signals(stamp=stamp, names=list(events), values=values)
             self._publish(topics.SIGNALS, signals)
         if self._heard(topics.TRUTH):
@@ -92,31 +93,33 @@ class SimNode(Host[SimParameters]):
         self._publish(topics.HAZARDS, msg.Hazards(names=sorted(readings.hazards or ())))
         if readings.odometry and readings.correction:
             edges = [
-                drivers.transform_message(now, drivers.MAP, drivers.ODOM, readings.correction),
-                drivers.transform_message(now, drivers.ODOM, drivers.BODY, readings.odometry.pose),
+                drivers.transform_message(ROS, now, drivers.MAP, drivers.ODOM, readings.correction),
+                drivers.transform_message(
+                    ROS, now, drivers.ODOM, drivers.BODY, readings.odometry.pose
+                ),
             ]
             self._publish(topics.TF, TFMessage(transforms=edges))
-            self._publish(topics.ODOM, drivers.odometry_message(readings.odometry))
+            self._publish(topics.ODOM, drivers.odometry_message(ROS, readings.odometry))
         if readings.scan:
-            self._publish(topics.SCAN, drivers.scan_message(readings.scan))
+            self._publish(topics.SCAN, drivers.scan_message(ROS, readings.scan))
         if readings.image and readings.intrinsics:
-            self._publish(self._lenses, drivers.intrinsics_message(now, readings.intrinsics))
-            self._publish(self._images, drivers.image_message(readings.image))
+            self._publish(self._lenses, drivers.intrinsics_message(ROS, now, readings.intrinsics))
+            self._publish(self._images, drivers.image_message(ROS, readings.image))
         if readings.battery is not None:
-            self._publish(topics.BATTERY, drivers.battery_message(now, readings.battery))
+            self._publish(topics.BATTERY, drivers.battery_message(ROS, now, readings.battery))
 
     def _truth(self) -> msg.Truth:
         physics = self._physics
         objects = physics.objects
         return msg.Truth(
-            stamp=stamp_message(physics.time),
-            pose=pose_message(physics.pose),
+            stamp=stamp_message(ROS, physics.time),
+            pose=pose_message(ROS, physics.pose),
             distance=float(physics.distance),
             collisions=physics.collisions,
             battery=float(physics.battery),
             holding=list(physics.holding),
             objects=list(objects),
-            positions=[pose_message(Pose(*position)) for position in objects.values()],
+            positions=[pose_message(ROS, Pose(*position)) for position in objects.values()],
         )
 
     def _heard(self, topic: topics.Topic) -> bool:

@@ -13,9 +13,9 @@ from rclpy.serialization import deserialize_message
 from heed.errors import InputError
 from heed.executive.outline import Outline
 from heed.executive.weights import Weights
+from heed.messages.fields import read_stamp
+from heed.messages.teaching import read_moment, read_outline
 from heed.robot import Robot
-from heed.ros.messages.fields import read_stamp
-from heed.ros.messages.teaching import read_moment, read_outline
 from heed.ros.teaching.notes import Cycle, Order, pending, read_note
 from heed.settings.teaching import TeachingSettings
 from heed.teaching.course import Course

@@ -10,9 +10,10 @@ from heed.errors import InputError
 from heed.executive.executive import Executive
 from heed.executive.outline import Outline
 from heed.home import default_weights_path
+from heed.messages.teaching import keyframe_message, read_snapshot
 from heed.ros import topics
 from heed.ros.host import Host
-from heed.ros.messages.teaching import keyframe_message, read_snapshot
+from heed.ros.messages.types import ROS
 from heed.teaching.stale import stale_weights
 from heed.teaching.weights_file import read_weights
 
@@ -49,7 +50,7 @@ class Taught:
                 self._log.warning(str(stale))
         if outline is not self._outline:
             self._outline, self._number = outline, time.time_ns()
-            self._keyframes.publish(keyframe_message(outline, self._number))
+            self._keyframes.publish(keyframe_message(ROS, outline, self._number))
         return self._number
 
     def _on_weights(self, message: msg.Weights) -> None:

@@ -11,11 +11,12 @@ from typing import Protocol
 from heed_ros import srv
 from rclpy.task import Future as Reply
 
+from heed.messages.teaching import weights_message
 from heed.robot import Robot
 from heed.ros import topics
 from heed.ros.control import names
 from heed.ros.host import Host
-from heed.ros.messages.teaching import weights_message
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import JoypadParameters
 from heed.ros.teaching.notes import Cycle, Note, Order
 from heed.ros.teaching.patient_service import PatientService
@@ -130,7 +131,7 @@ class Tuition:
 
     def _pass_on(self, report: Report, replies: list[Reply]) -> None:
         if report.weights is not None:
-            self._snapshots.publish(weights_message(report.weights))
+            self._snapshots.publish(weights_message(ROS, report.weights))
         for remark in report.remarks:
             self._say(remark, trouble=False)
         if report.fault and report.fault != self._fault:

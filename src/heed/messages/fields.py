@@ -8,39 +8,38 @@ from array import array
 from collections.abc import Mapping
 
 import numpy as np
-from builtin_interfaces.msg import Time
-from heed_ros import msg
 
 from heed.arrays import FloatArray
 from heed.errors import InputError
 from heed.geometry import Pose
+from heed.messages.types import Message, Types
 
 NANOSECONDS = 1_000_000_000
 
 
-def stamp_message(seconds: float) -> Time:
+def stamp_message(msg: Types, seconds: float) -> Message:
     whole, part = divmod(round(seconds * NANOSECONDS), NANOSECONDS)
-    return Time(sec=whole, nanosec=part)
+    return msg.Time(sec=whole, nanosec=part)
 
 
-def read_stamp(stamp: Time) -> float:
+def read_stamp(stamp: Message) -> float:
     return float(stamp.sec + stamp.nanosec / NANOSECONDS)
 
 
-def pose_message(pose: Pose) -> msg.Pose:
+def pose_message(msg: Types, pose: Pose) -> Message:
     return msg.Pose(x=float(pose.x), y=float(pose.y), yaw=float(pose.yaw))
 
 
-def read_pose(message: msg.Pose) -> Pose:
+def read_pose(message: Message) -> Pose:
     return Pose(message.x, message.y, message.yaw)
 
 
-def values_message(values: Mapping[str, float]) -> msg.Values:
+def values_message(msg: Types, values: Mapping[str, float]) -> Message:
     return msg.Values(names=list(values), values=array("d", values.values()))
 
 
-def read_values(message: msg.Values | msg.Signals) -> dict[str, float]:
-    names, values = message.names, message.values
+def read_values(message: Message) -> dict[str, float]:
+    names, values = message.names, message.values.tolist()
     if len(names) != len(values):
         raise InputError(f"expected a value for each of {len(names)} names, got {len(values)}")
     return dict(zip(names, values, strict=True))

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterable
 
-from heed_ros import msg
-
 from heed.executive.effects import Outcome, Request
+from heed.messages.types import Message, Types
 
 
-def requests_message(requests: Iterable[Request], cancels: Iterable[int]) -> msg.Requests:
+def requests_message(msg: Types, requests: Iterable[Request], cancels: Iterable[int]) -> Message:
     return msg.Requests(
         requests=[
             msg.Request(
@@ -22,14 +21,14 @@ def requests_message(requests: Iterable[Request], cancels: Iterable[int]) -> msg
     )
 
 
-def read_requests(message: msg.Requests) -> tuple[list[Request], list[int]]:
+def read_requests(message: Message) -> tuple[list[Request], list[int]]:
     requests = [Request(r.id, r.kind, json.loads(r.arguments)) for r in message.requests]
-    return requests, list(message.cancels)
+    return requests, message.cancels.tolist()
 
 
-def outcome_message(outcome: Outcome) -> msg.Outcome:
+def outcome_message(msg: Types, outcome: Outcome) -> Message:
     return msg.Outcome(id=outcome.id, succeeded=bool(outcome.succeeded), reason=outcome.reason)
 
 
-def read_outcome(message: msg.Outcome) -> Outcome:
+def read_outcome(message: Message) -> Outcome:
     return Outcome(message.id, message.succeeded, message.reason)

@@ -3,16 +3,14 @@
 import math
 
 import numpy as np
-from geometry_msgs.msg import Twist
-from nav_msgs import msg as nav
-from sensor_msgs import msg as sensor
 
 from heed.geometry import Pose, Velocity
+from heed.messages.fields import read_float32, read_stamp
+from heed.messages.types import Message
 from heed.readings import Image, Intrinsics, Odometry, Scan
-from heed.ros.messages.fields import read_float32, read_stamp
 
 
-def read_scan(message: sensor.LaserScan) -> Scan:
+def read_scan(message: Message) -> Scan:
     return Scan(
         read_stamp(message.header.stamp),
         message.angle_min,
@@ -23,11 +21,11 @@ def read_scan(message: sensor.LaserScan) -> Scan:
     )
 
 
-def read_twist(message: Twist) -> Velocity:
+def read_twist(message: Message) -> Velocity:
     return Velocity(message.linear.x, message.angular.z)
 
 
-def read_odometry(message: nav.Odometry) -> Odometry:
+def read_odometry(message: Message) -> Odometry:
     at, q = message.pose.pose.position, message.pose.pose.orientation
     yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z)
     return Odometry(
@@ -35,16 +33,16 @@ def read_odometry(message: nav.Odometry) -> Odometry:
     )
 
 
-def read_image(message: sensor.Image | sensor.CompressedImage) -> Image:
+def read_image(message: Message) -> Image:
     stamp, data = read_stamp(message.header.stamp), np.frombuffer(message.data, np.uint8)
-    if isinstance(message, sensor.CompressedImage):
+    if hasattr(message, "format"):
         return Image(stamp, "compressed", data)
     return Image(stamp, message.encoding, data, message.width, message.height, message.step)
 
 
-def read_intrinsics(message: sensor.CameraInfo) -> Intrinsics | None:
+def read_intrinsics(message: Message) -> Intrinsics | None:
     """Return None for a camera that is not calibrated, which publishes zeros."""
     fx, _, cx, _, fy, cy, *_ = message.k.tolist()
     if not (fx > 0 and fy > 0):
         return None
-    return Intrinsics(message.width, message.height, fx, fy, cx, cy, tuple(message.d))
+    return Intrinsics(message.width, message.height, fx, fy, cx, cy, tuple(message.d.tolist()))

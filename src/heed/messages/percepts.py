@@ -2,11 +2,8 @@
 
 import math
 
-from heed_ros import msg
-
 from heed.geometry import Velocity
-from heed.perception.percepts import Percepts, Sighting, Sweep, View
-from heed.ros.messages.fields import (
+from heed.messages.fields import (
     float32_field,
     pose_message,
     read_float32,
@@ -16,23 +13,25 @@ from heed.ros.messages.fields import (
     stamp_message,
     values_message,
 )
+from heed.messages.types import Message, Types
+from heed.perception.percepts import Percepts, Sighting, Sweep, View
 
 
-def percepts_message(percepts: Percepts) -> msg.Percepts:
+def percepts_message(msg: Types, percepts: Percepts) -> Message:
     return msg.Percepts(
-        stamp=stamp_message(percepts.time),
-        pose=pose_message(percepts.pose),
-        odometry=pose_message(percepts.odometry),
+        stamp=stamp_message(msg, percepts.time),
+        pose=pose_message(msg, percepts.pose),
+        odometry=pose_message(msg, percepts.odometry),
         forward=float(percepts.velocity.forward),
         turn=float(percepts.velocity.turn),
         battery=math.nan if percepts.battery is None else float(percepts.battery),
         hazards=sorted(percepts.hazards),
-        sweep=[_sweep_message(percepts.sweep)] if percepts.sweep else [],
-        view=[_view_message(percepts.view)] if percepts.view else [],
+        sweep=[_sweep_message(msg, percepts.sweep)] if percepts.sweep else [],
+        view=[_view_message(msg, percepts.view)] if percepts.view else [],
     )
 
 
-def read_percepts(message: msg.Percepts) -> Percepts:
+def read_percepts(message: Message) -> Percepts:
     return Percepts(
         time=read_stamp(message.stamp),
         pose=read_pose(message.pose),
@@ -45,9 +44,9 @@ def read_percepts(message: msg.Percepts) -> Percepts:
     )
 
 
-def _sweep_message(sweep: Sweep) -> msg.Sweep:
+def _sweep_message(msg: Types, sweep: Sweep) -> Message:
     return msg.Sweep(
-        pose=pose_message(sweep.pose),
+        pose=pose_message(msg, sweep.pose),
         origin_x=float(sweep.origin[0]),
         origin_y=float(sweep.origin[1]),
         hits=float32_field(sweep.hits),
@@ -55,7 +54,7 @@ def _sweep_message(sweep: Sweep) -> msg.Sweep:
     )
 
 
-def _read_sweep(message: msg.Sweep) -> Sweep:
+def _read_sweep(message: Message) -> Sweep:
     return Sweep(
         pose=read_pose(message.pose),
         origin=(message.origin_x, message.origin_y),
@@ -64,12 +63,12 @@ def _read_sweep(message: msg.Sweep) -> Sweep:
     )
 
 
-def _view_message(view: View) -> msg.View:
+def _view_message(msg: Types, view: View) -> Message:
     return msg.View(
-        pose=pose_message(view.pose),
+        pose=pose_message(msg, view.pose),
         fov=float(view.fov),
         near=float(view.near),
-        reach=values_message(view.reach),
+        reach=values_message(msg, view.reach),
         sightings=[
             msg.Sighting(
                 detector=seen.detector,
@@ -82,7 +81,7 @@ def _view_message(view: View) -> msg.View:
     )
 
 
-def _read_view(message: msg.View) -> View:
+def _read_view(message: Message) -> View:
     return View(
         pose=read_pose(message.pose),
         fov=message.fov,
