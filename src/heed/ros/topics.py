@@ -76,6 +76,7 @@ CONFIRM = "heed/confirm"
 OVERRIDE = Topic("heed/override", msg.Override, LAST_LATCHED, LAST_LATCHED)
 KEYFRAME = Topic("heed/keyframe", msg.Keyframe, LAST_LATCHED, LAST_LATCHED)
 WEIGHTS = Topic("heed/weights", msg.Weights, LAST_LATCHED, LAST_LATCHED)
+LESSON = Topic("heed/lesson", msg.Lesson, QoSProfile(depth=200), QoSProfile(depth=200))
 
 # For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
 MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))
