@@ -34,12 +34,13 @@ class Agent:
         self.motivation = Motivation(site.robot, self.pilot.executive.library.needs, settings.needs)
         self.emotion = Emotion(site.robot, settings.emotion)
         self.guard = Guard(site.robot, settings.guard)
-        self._detectors: Mapping[str, float] = {}
+        self.detectors: Mapping[str, float] = {}
+        """The rates that the last decision asked of perception, in Hz."""
         self._inner: Mapping[str, float] = {}
 
     def wants_image(self, now: float) -> bool:
         """Return whether a detector is due, so that a host need not make images that none reads."""
-        return self.perception.wants_image(now, self._detectors)
+        return self.perception.wants_image(now, self.detectors)
 
     def step(
         self,
@@ -50,16 +51,37 @@ class Agent:
         joy: Velocity | None = None,
     ) -> Cycle:
         """Run one cycle. A person's command, `joy`, replaces the executive's."""
-        percepts = self.perception.step(now, readings, self._detectors)
+        percepts = self.perception.step(now, readings, self.detectors)
+        decision = self.decide(now, percepts, signals, outcomes, overruled=joy is not None)
+        chosen = Velocity(decision.values["forward"], decision.values["turn"])
+        guarded = self.guard.step(now, readings, chosen if joy is None else joy)
+        return Cycle(percepts, decision, guarded, self.emotion.mood)
+
+    def decide(
+        self,
+        now: float,
+        percepts: Percepts | None,
+        signals: Mapping[str, float] | None = None,
+        outcomes: Sequence[Outcome] = (),
+        *,
+        overruled: bool = False,
+        unheeded: bool = False,
+    ) -> Decision:
+        """Run the stages between perception and the guard.
+
+        Args:
+            overruled: a person or an emergency stop has the wheels, and the tasks wait for them.
+            unheeded: the wheels go their own way, as in a recording. The tasks' time runs on, but
+                to get nowhere is neither a sign of an obstacle nor a cause for frustration.
+        """
         fed = {**self._inner, **(signals or {})}
-        decision = self.pilot.step(now, percepts, fed, outcomes, overruled=joy is not None)
+        self.pilot.world.unheeded = unheeded
+        decision = self.pilot.step(now, percepts, fed, outcomes, overruled=overruled)
         if percepts:
             self.emotion.notice(percepts)
         self._inner = self.motivation.step(now, percepts, decision.signals)
         if self.emotion.is_due(now):
-            felt = self.emotion.step(now, Doings.of(decision, overruled=joy is not None))
+            felt = self.emotion.step(now, Doings.of(decision, overruled=overruled or unheeded))
             self._inner = self._inner | felt
-        self._detectors = decision.detectors
-        chosen = Velocity(decision.values["forward"], decision.values["turn"])
-        guarded = self.guard.step(now, readings, chosen if joy is None else joy)
-        return Cycle(percepts, decision, guarded, self.emotion.mood)
+        self.detectors = decision.detectors
+        return decision

@@ -45,6 +45,8 @@ class World:
         self.hazards: frozenset[Hazard] = frozenset()
         self.overruled = False
         """Whether the wheels obey a person or an emergency stop instead. The host sets it."""
+        self.unheeded = False
+        """Whether they obey nothing that is decided here, as in a recording. The host sets it."""
         self.grid = Grid(briefing)
         self.places = Places(briefing.places)
         self.surroundings = Surroundings(briefing.robot)
@@ -78,6 +80,7 @@ class World:
         if now < self.now:
             self.surroundings.forget()
         self.now = now
+        self.overruled |= self.unheeded
         self._headway.update(now, self.route)
         if percepts is None:
             return
