@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,9 @@ from heed.geometry import Velocity
 from heed.robot import Robot
 from heed.settings.teaching import TeachingSettings
 from heed.teaching.course import Course
+from heed.teaching.cues import Kind
+from heed.teaching.demonstration import Demonstration
+from heed.teaching.lag import Lag
 from heed.teaching.moments import Moment
 from heed.teaching.questions import approvals, corrections
 from heed.teaching.swerves import without_recoveries
@@ -34,8 +37,13 @@ NAMING = 2.0
 class Remark(NamedTuple):
     """Something to tell the person."""
 
-    kind: Literal["learned", "added", "agreed", "unexplained", "kept", "forgotten"]
+    kind: Literal["learned", "added", "agreed", "unexplained", "kept", "forgotten", "shown"]
     text: str
+
+
+def require_torch() -> None:
+    if find_spec("torch") is None:
+        raise InputError("teaching needs PyTorch. Run `make teach`, or see docs/teaching.md.")
 
 
 class Tutor:
@@ -47,23 +55,32 @@ class Tutor:
         robot: Robot,
         settings: TeachingSettings,
         save: Callable[[], None] = lambda: None,
+        *,
+        live: bool = True,
     ) -> None:
-        """Go on with a course. `save` is called whenever that has changed."""
-        if find_spec("torch") is None:
-            raise InputError("teaching needs PyTorch. Run `make teach`, or see docs/teaching.md.")
+        """Go on with a course.
+
+        Args:
+            save: called whenever the course has changed.
+            live: also fit while a takeover lasts, so that the robot yields before it ends. What is
+                learned in the end is the same.
+        """
+        require_torch()
         self.course = course
         self.weights = course.weights
         """What the executive should use: during a takeover, ahead of the course's."""
         self.remarks: list[Remark] = []
         """The host empties it."""
-        self._settings, self._save = settings, save
+        self.on_order: Callable[[Kind, str], None] = lambda kind, node: None
+        """Hears of each keep, forget and prefer, for a host that records them."""
+        self._settings, self._save, self._live = settings, save, live
         ranges = [robot.max_forward + robot.max_reverse, 2 * robot.max_turn]
         self._sigma = settings.tolerance * np.array(ranges)
         self._lesson = 1 + max((takeover.lesson for takeover in course.takeovers), default=0)
         self._watched: list[Sample] = []
         self._recent: deque[Sample] = deque()
         self._steered: list[Sample] = []
-        self._seen: deque[Moment] = deque()
+        self._lag = Lag(settings.lag)
         self._latest: Callable[[], Moment] | None = None
         self._now = self._refit = -math.inf
         if course.takeovers and course.takeovers[-1].after is None:
@@ -92,16 +109,18 @@ class Tutor:
                 self._watch(now, moment)
             return
         self._recent.clear()
-        self._seen.append(moment())
-        # The stick answers to what the person saw a little earlier.
-        while len(self._seen) > 1 and abs(now - self._seen[1].time) >= self._settings.lag:
-            self._seen.popleft()
-        if (
-            teaches
-            and abs(now - self._seen[0].time) >= self._settings.lag
-            and math.isfinite(sum(joy))
-        ):
-            self._steer(Sample(self._seen[0], seconds, joy))
+        seen = self._lag.answered(now, moment())
+        if seen and teaches and math.isfinite(sum(joy)):
+            self._steer(Sample(seen, seconds, joy))
+
+    def imitate(self, cycles: Iterable[tuple[Moment, Velocity | None]]) -> None:
+        """Learn from a whole drive by hand, as one takeover. A command of None says nothing."""
+        shown = Demonstration(cycles, self._sigma, self._settings.lag)
+        self.remarks.append(Remark("shown", str(shown)))
+        if shown.preferred and (frames := tuple(as_frames(shown.samples, approved=False))):
+            course = self.course
+            course.takeovers.append(Takeover(self._lesson, frames, course.base, course.weights))
+            self._fit_last()
 
     def release(self) -> None:
         """End the takeover, if there is one, and learn from it."""
@@ -112,10 +131,11 @@ class Tutor:
     def abandon(self) -> None:
         """End the takeover and learn nothing from it, as when the pad has frozen."""
         self._steered, self._refit, self.weights = [], -math.inf, self.course.weights
-        self._seen.clear()
+        self._lag.clear()
 
     def name_winner(self, name: str) -> None:
         """Teach that a node or schema, or what runs below it, should have the wheels now."""
+        self.on_order("prefer", name)
         self.release()
         name = str(parse_call(name))
         if self._latest is None:
@@ -131,12 +151,14 @@ class Tutor:
 
     def keep(self) -> None:
         """End the lesson. What is taught from now on is a new one, which is undone by itself."""
+        self.on_order("keep", "")
         self.release()
         self._lesson += 1
         self.remarks.append(Remark("kept", "kept this lesson"))
 
     def forget(self) -> None:
         """Take back the takeover that is under way, or else the last one since `keep`."""
+        self.on_order("forget", "")
         takeovers, text = self.course.takeovers, "forgot the last takeover"
         if not self._steered and takeovers and takeovers[-1].lesson == self._lesson:
             self.course.undo(whole_lesson=False)
@@ -164,6 +186,8 @@ class Tutor:
         self._steered.append(sample)
         if len(self._steered) > 50 * MOST_FRAMES:
             self._steered = thinned(self._steered, 25 * MOST_FRAMES)
+        if not self._live:
+            return
         seconds = sum(each.seconds for each in self._steered)
         if seconds >= max(self._refit, REFIT):
             self._refit = max(seconds + REFIT, 1.25 * seconds)

@@ -18,6 +18,7 @@ from heed.ros.control import names
 from heed.ros.host import Host
 from heed.ros.messages.types import ROS
 from heed.ros.parameters import JoypadParameters
+from heed.ros.teaching.minutes import Minutes
 from heed.ros.teaching.notes import Cycle, Note, Order
 from heed.ros.teaching.patient_service import PatientService
 from heed.ros.teaching.study import Begin, End, Event, Prefer, Report, attend
@@ -50,6 +51,8 @@ class Tuition:
         """To the `Prefer` events that have yet to be sent."""
         self._job: tuple[Future[Report], list[Reply]] | None = None
         self._fault = self._unwritable = ""
+        self._minutes = Minutes(node)
+        node.listen(topics.DECISION, self._on_decision, raw=True)
         self._prefer = PatientService(node, names.PREFER, self._serve_prefer)
         self._worker = Worker(preload=attend.__module__) if find_spec("torch") else None
         if self._worker is None:
@@ -58,11 +61,11 @@ class Tuition:
         node.get_logger().info(f"lessons are saved in {self._path}")
         self._snapshots = node.advertise(topics.WEIGHTS)
         node.listen(topics.KEYFRAME, self._on_keyframe, raw=True)
-        node.listen(topics.DECISION, self._on_decision, raw=True)
         node.every(EXCHANGE, partial(self._exchange, self._worker))
 
     def follow(self, grip: Grip) -> None:
         self._grip = grip
+        self._minutes.follow(grip)
         if grip.spoilt:
             self._abandon()
         elif grip.order and self._worker:
@@ -83,6 +86,7 @@ class Tuition:
         self._keyframe = keyframe
 
     def _on_decision(self, decision: bytes) -> None:
+        self._minutes.take(decision, self._grip)
         if not self._keyframe:
             return
         command, self._decided = self._grip.command, time.monotonic()
@@ -150,6 +154,7 @@ class Tuition:
         elif self._grip.teaching:
             response.message = "a takeover is under way. Let go of the pad first."
         else:
+            self._minutes.order("prefer", request.node)
             self._events.append(Prefer(request.node))
             self._replies.append(reply := self._prefer.future())
             response.success, response.message = await reply
