@@ -12,7 +12,8 @@ from heed.executive.graph import Edge, Input, Node
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
-from heed.executive.network import Activity, Network
+from heed.executive.mesh import Activity
+from heed.executive.network import Network
 from heed.executive.signals import SignalBoard
 from heed.executive.stalls import PERIOD, fail_stalled
 from heed.executive.tasks import Task
@@ -122,7 +123,7 @@ class Attention:
         network = self.network = Network(self._memory.root, self._board, conditions, self.taught)
         self.understudied = [node for node in network.nodes if node.understudy is not None]
         self.endings = Endings(network, self._reset, self._end_task)
-        self.contest = Contest([node for node in network.written if node.leaf is not None])
+        self.contest = Contest(network.blueprint)
         self.clocks = Clocks(network.nodes, self._board, standing)
         read = [*self._reported, *standing, *(s for node in network.nodes for s in node.signals())]
         self._board.watch(read)

@@ -7,7 +7,8 @@ import numpy as np
 
 from heed.arrays import FloatArray
 from heed.executive.graph import Node
-from heed.executive.network import Activity, indices
+from heed.executive.layering import indices
+from heed.executive.mesh import Activity
 from heed.executive.signals import SignalBoard
 from heed.executive.terms import Call
 from heed.settings.executive import ExecutiveSettings

@@ -2,55 +2,73 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from heed.arrays import FloatArray
-from heed.executive.graph import Node
-from heed.executive.network import indices
+from heed.executive.blueprint import Blueprint
+from heed.executive.layering import indices
 
 
 class Contest:
-    def __init__(self, leaves: Sequence[Node]) -> None:
-        """Prepare for concrete nodes that are given in the order of writing."""
-        self._unopposed = [node for node in leaves if not node.schema.claims]
-        self._unopposed_at = indices(node.index for node in self._unopposed)
-        claiming = (node for node in leaves if node.schema.claims)
-        self._contenders = sorted(claiming, key=lambda node: -node.schema.priority)
-        self._at = indices(node.index for node in self._contenders)
+    """Nodes are given by their place in the blueprint's outline."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self._parts = parts = blueprint.outline.parts
+        self.background = {i for i in blueprint.leaves if blueprint.rules[i].background}
+        self._unopposed = indices(i for i in blueprint.leaves if not parts[i].claims)
+        claiming = (i for i in blueprint.leaves if parts[i].claims)
+        self._contenders = sorted(claiming, key=lambda i: -parts[i].priority)
+        self._at = indices(self._contenders)
         self._place = {node: place for place, node in enumerate(self._contenders)}
 
         self._tiers: list[slice] = []
-        for _, tier in groupby(self._contenders, lambda node: node.schema.priority):
+        for _, tier in groupby(self._contenders, lambda i: parts[i].priority):
             first = self._tiers[-1].stop if self._tiers else 0
             self._tiers.append(slice(first, first + len(list(tier))))
         claimants = defaultdict(list)
         for node, place in self._place.items():
-            for claim in node.schema.claims:
+            for claim in parts[node].claims:
                 claimants[claim].append(place)
         self._claimants = {claim: indices(places) for claim, places in claimants.items()}
 
-    def decide(
-        self, activation: FloatArray, holders: Collection[Node], margin: float
-    ) -> list[Node]:
+    def settle(
+        self, activation: FloatArray, incumbents: Sequence[int], margin: float, persistent: float
+    ) -> tuple[list[int], float]:
+        """Return the holders, and which of the two margins applied.
+
+        Persistence never holds off a step in the background, such as keeping clear of things.
+        """
+        holders = self.decide(activation, incumbents, margin)
+        if persistent > margin and self.background.isdisjoint(holders):
+            return self.decide(activation, incumbents, persistent), persistent
+        return holders, margin
+
+    def decide(self, activation: FloatArray, incumbents: Iterable[int], margin: float) -> list[int]:
         """Return the nodes that get all that they claim.
 
-        They are taken by priority, then by activation. A holder bids a little over `1 + margin`
+        They are taken by priority, then by activation. An incumbent bids a little over `1 + margin`
         times its activation, so a tie goes to it; other ties go to the node written first.
         """
         bids = activation[self._at]
-        for holder in holders:
-            if (place := self._place.get(holder)) is not None and bids[place]:
+        for incumbent in incumbents:
+            if (place := self._place.get(incumbent)) is not None and bids[place]:
                 bids[place] = math.nextafter(bids[place] * (1 + margin), math.inf)
-        winners: list[Node] = []
+        holders: list[int] = []
         free = len(self._claimants)
         for tier in self._tiers:
             while free and bids[best := tier.start + bids[tier].argmax()]:
-                winners.append(self._contenders[best])
-                claims = winners[-1].schema.claims
+                holders.append(self._contenders[best])
+                claims = self._parts[holders[-1]].claims
                 if free := free - len(claims):
                     for claim in claims:
                         bids[self._claimants[claim]] = 0.0
-        if self._unopposed:
-            winners += [self._unopposed[i] for i in activation[self._unopposed_at].nonzero()[0]]
-        return winners
+        if self._unopposed.size:
+            holders += self._unopposed[activation[self._unopposed] > 0].tolist()
+        return holders
+
+    def granted(self, holders: Sequence[int], withheld: Collection[str]) -> Sequence[int]:
+        """Return the holders that may start: the last holders of their claims have all let go."""
+        if not withheld:
+            return holders
+        return [i for i in holders if not any(c in withheld for c in self._parts[i].claims)]

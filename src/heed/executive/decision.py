@@ -1,11 +1,12 @@
 """What one cycle decided."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from heed.arrays import BoolArray, FloatArray
 from heed.executive.effects import Request
+from heed.executive.grounds import Grounds
 from heed.executive.outline import Outline
 from heed.executive.tasks import Task
 
@@ -13,20 +14,20 @@ from heed.executive.tasks import Task
 class Table(Mapping[str, float]):
     """Named numbers that stay in their array until someone looks."""
 
-    __slots__ = ("_index", "array")
+    __slots__ = ("array", "index")
 
     def __init__(self, index: Mapping[str, int], array: FloatArray) -> None:
-        self._index = index
+        self.index = index
         self.array = array
 
     def __getitem__(self, name: str) -> float:
-        return float(self.array[self._index[name]])
+        return float(self.array[self.index[name]])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._index)
+        return iter(self.index)
 
     def __len__(self) -> int:
-        return len(self._index)
+        return len(self.index)
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -47,7 +48,10 @@ class Links(NamedTuple):
     ends: Sequence[tuple[int, str, str]]
     weights: FloatArray
     open: BoolArray
-    outline: Callable[[], Outline]
+
+    def listed(self) -> list[Link]:
+        ends, weights, is_open = self.ends, self.weights.tolist(), self.open.tolist()
+        return [Link(parent, child, weights[i], is_open[i]) for i, parent, child in ends]
 
 
 @dataclass(slots=True)
@@ -72,16 +76,18 @@ class Decision:
     ended: tuple[Task, ...]
     weights: int
     """The number of the weights' snapshot."""
+    cycle: int
+    """Counts an executive's cycles from 1."""
+    overruled: bool
+    """Whether the wheels obeyed something else, such as a joypad."""
+    grounds: Grounds
     _links: Links
 
     @property
     def outline(self) -> Outline:
         """The same object for as long as working memory's shape and its written weights stay."""
-        return self._links.outline()
+        return self.grounds.blueprint.outline
 
     @property
     def edges(self) -> list[Link]:
-        ends, weights, is_open, _ = self._links
-        return [
-            Link(parent, child, float(weights[i]), bool(is_open[i])) for i, parent, child in ends
-        ]
+        return self._links.listed()

@@ -6,7 +6,9 @@ import numpy as np
 
 from heed.executive.circuit import FALSE
 from heed.executive.graph import Edge, Node, Step
-from heed.executive.network import Activity, Network, indices
+from heed.executive.layering import indices
+from heed.executive.mesh import Activity
+from heed.executive.network import Network
 from heed.executive.tasks import Task
 
 _EPSILON = 1e-9
@@ -41,13 +43,13 @@ class Endings:
         bounded = [edge for edge in edges if edge.step.until]
         self._finishing = indices(edge.index for edge in latching + bounded)
         self._finishes_on = indices(
-            [network.goal[edge.child.index] for edge in latching]
+            [network.mesh.goal[edge.child.index] for edge in latching]
             + [network.until[edge.index] for edge in bounded]
         )
         self._fallible = np.flatnonzero(network.fails != FALSE)
         self._timed = indices(edge.index for edge in edges if edge.timeout or edge.step.duration)
         self._serving = indices(edge.index for edge in edges if edge.step.parent.goal)
-        self._served = network.parent[self._serving]
+        self._served = network.mesh.parent[self._serving]
         self.refresh()
 
     def refresh(self) -> None:
@@ -81,7 +83,7 @@ class Endings:
         self._settle_successes(activity)
         network = self._network
         for edge in self._rearming:
-            if not activity.truth[network.when[edge.index]]:
+            if not activity.truth[network.mesh.when[edge.index]]:
                 edge.step.closed, edge.step.failures, network.stale = False, 0, True
         if self._fallible.size:
             for i in self._fallible[activity.truth[network.fails[self._fallible]]]:

@@ -13,6 +13,7 @@ from heed.executive.behaviour import Context
 from heed.executive.decision import Decision, Links, Table
 from heed.executive.effects import Outcome
 from heed.executive.graph import Node
+from heed.executive.grounds import Grounds
 from heed.executive.leaves import Leaves
 from heed.executive.library import Library
 from heed.executive.memory import WorkingMemory
@@ -61,7 +62,7 @@ class Executive:
         self._holders: list[Node] = []
         self.outlook = Outlook(self._attention.network, self._attention.activity)
         self._foremost: list[Node] = []
-        self._time = math.inf
+        self._time, self._cycle = math.inf, 0
 
     @classmethod
     def load(cls, *files: str | Path, **settings: Any) -> "Executive":
@@ -187,12 +188,12 @@ class Executive:
         activity = attention.settle(0.0 if overruled else seconds)
 
         margin = settings.margin * (1 + self._modulation(settings.persistence, MOST_PERSISTENCE))
-        holders = attention.contest.decide(activity.activation, self._holders, settings.margin)
-        # A step in the background, such as keeping clear of things, is never held off for longer.
-        if margin > settings.margin and not any(node.schema.background for node in holders):
-            holders = attention.contest.decide(activity.activation, self._holders, margin)
+        network, contest = attention.network, attention.contest
+        incumbents = network.places(self._holders)
+        places, _ = contest.settle(activity.activation, incumbents, settings.margin, margin)
+        holders = [network.nodes[i] for i in places]
         leaves.pass_claims(self._holders, holders)
-        self._holders, self.outlook = holders, Outlook(attention.network, activity, holders)
+        self._holders, self.outlook = holders, Outlook(network, activity, holders)
         self._note_foremost(activity.activation, margin)
         gain = 1 + AROUSAL_GAIN * self._modulation(settings.arousal)
         rates = attention.clocks.rates(activity, holders, settings, gain)
@@ -201,7 +202,9 @@ class Executive:
 
         winners: dict[str, str] = {}
         values = dict.fromkeys(WHEELS, 0.0)
-        for node in filter(leaves.may_start, holders):
+        withheld = leaves.withheld()
+        for i in contest.granted(places, withheld):
+            node = network.nodes[i]
             proposal = leaves.tick_winner(node, overruled=overruled)
             for claim in node.schema.claims:
                 winners[claim], values[claim] = node.name, float(proposal.get(claim, 0.0))
@@ -209,9 +212,11 @@ class Executive:
         understudied = attention.understudied if overruled else ()
         leaves.rehearse([node for node in understudied if activity.released[node.index]])
 
-        network = attention.network
-        links = Links(network.ends, network.weights, activity.open, network.outline)
-        proposals = leaves.proposals.copy()
+        self._cycle += 1
+        state = network.blueprint, network.gates, network.spent
+        grounds = Grounds(*state, incumbents, settings.margin, margin, withheld)
+        # Taken first, since an ending resets the signals about its node.
+        consumed, proposals = self._board.table(), leaves.proposals.copy()
         attention.conclude()
         ended, self._attention.agenda.ended = tuple(self._attention.agenda.ended), []
         return Decision(
@@ -220,14 +225,17 @@ class Executive:
             values,
             Table(network.index, activity.activation),
             Table(network.index, rates),
-            self._board.table(),
+            consumed,
             attention.clocks.detectors(rates),
             proposals,
             leaves.remaining.copy(),
             *self._context.effects.drain(),
             ended,
             self.weights.number,
-            links,
+            self._cycle,
+            overruled,
+            grounds,
+            Links(network.ends, network.mesh.weights, activity.open),
         )
 
     def _assemble(
@@ -253,7 +261,9 @@ class Executive:
         if background := [node.index for node in foremost if node.schema.background]:
             activation = activation.copy()
             activation[background] = 0.0
-            foremost = self._attention.contest.decide(activation, self._foremost, margin)
+            network, contest = self._attention.network, self._attention.contest
+            places = contest.decide(activation, network.places(self._foremost), margin)
+            foremost = [network.nodes[i] for i in places]
         self._foremost, self._context.foremost = foremost, [node.leaf for node in foremost]
 
     def _modulation(self, signal: str | None, most: float = 1.0) -> float:

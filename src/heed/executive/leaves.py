@@ -123,11 +123,11 @@ class Leaves:
                 i: (n, left - seconds) for i, (n, left) in waiting if left > seconds
             }
 
-    def may_start(self, node: Node) -> bool:
-        """Return whether the last holders of a node's claims have all let go."""
-        return not self._cancelling or not any(
-            set(old.schema.claims) & set(node.schema.claims) for old, _ in self._cancelling.values()
-        )
+    def withheld(self) -> Sequence[str]:
+        """Return the resources whose last holders have not let go yet."""
+        if not self._cancelling:
+            return ()
+        return sorted({c for old, _ in self._cancelling.values() for c in old.schema.claims})
 
     def _tick(self, node: Node, *, winning: bool) -> Mapping[str, float]:
         leaf = node.leaf

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from heed.executive.graph import Node
-from heed.executive.network import Activity, Network
+from heed.executive.mesh import Activity
+from heed.executive.network import Network
 from heed.executive.relays import WHEELS
 from heed.executive.syntax import parse_call
 from heed.executive.terms import Call

@@ -13,7 +13,7 @@ from heed.errors import InputError, Origin, unknown
 from heed.executive.decision import Table
 from heed.executive.library import Declaration, check_arity
 from heed.executive.schemas import Signal
-from heed.executive.syntax import argument_for, parse_call
+from heed.executive.syntax import parse_call, plainest
 from heed.executive.terms import OWN, TRUE, Call, text_of
 from heed.executive.vocabulary import Vocabulary
 
@@ -95,8 +95,7 @@ class SignalBoard:
 
     def slot(self, signal: Call) -> int:
         """Return the index in `values` of a signal that has been checked."""
-        if signal.arguments:  # door(lab) and door("lab") are one signal
-            signal = Call(signal.name, tuple(argument_for(text_of(a)) for a in signal.arguments))
+        signal = plainest(signal)
         if signal in self._slots:
             return self._slots[signal]
         slot = self._slots[signal] = self._vacant.pop() if self._vacant else len(self._slots)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from heed.executive.endings import Endings
 from heed.executive.graph import Edge, Node
-from heed.executive.network import Activity
+from heed.executive.mesh import Activity
 from heed.settings.executive import ExecutiveSettings
 
 PERIOD = 0.25

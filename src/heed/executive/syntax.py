@@ -14,7 +14,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from heed.errors import InputError, Origin
-from heed.executive.terms import Call, Comparison, Condition, Logic, Operand, value_of
+from heed.executive.terms import Call, Comparison, Condition, Logic, Operand, text_of, value_of
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 32
@@ -53,6 +53,13 @@ def parse_condition(text: str) -> Condition:
 def argument_for(text: str) -> str:
     """Return the argument that stands for any text, quoted if it has to be."""
     return text if _WORD.fullmatch(text) else json.dumps(text, ensure_ascii=False)
+
+
+def plainest(signal: Call) -> Call:
+    """Return a signal without needless quotes: `door(lab)` and `door("lab")` are one."""
+    if not signal.arguments:
+        return signal
+    return Call(signal.name, tuple(argument_for(text_of(a)) for a in signal.arguments))
 
 
 class _Parser:

@@ -64,6 +64,13 @@ def _bound(operand: Operand, bindings: Bindings) -> Operand:
     return operand.bind(bindings)
 
 
+def _written(operand: Operand) -> str:
+    """Return an operand as text that parses to the very same again."""
+    if isinstance(operand, Call):
+        return str(operand)
+    return repr(operand).removesuffix(".0").replace("inf", "1e999")
+
+
 @dataclass(frozen=True)
 class Comparison:
     """With its defaults, a bare signal."""
@@ -73,9 +80,9 @@ class Comparison:
     right: Operand = TRUE
 
     def __str__(self) -> str:
-        left, right = (o if isinstance(o, Call) else f"{o:g}" for o in (self.left, self.right))
+        left, right = map(_written, (self.left, self.right))
         bare = (self.operator, self.right) == (">", TRUE)
-        return str(left) if bare else f"{left} {self.operator} {right}"
+        return left if bare else f"{left} {self.operator} {right}"
 
     def bind(self, bindings: Bindings) -> Comparison:
         left, right = _bound(self.left, bindings), _bound(self.right, bindings)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from heed.arrays import FloatArray, IntArray
-from heed.executive.activation import Groups, Layer, Wiring
+from heed.executive.activation import Groups, Wiring
+from heed.executive.blueprint import feeds_of
+from heed.executive.layering import in_layers, layer_numbers
 from heed.executive.weights import Key, Weights
 from heed.teaching.moments import Situation
 from heed.teaching.options import NOBODY, options_of
@@ -58,15 +60,14 @@ def lay_out(groups: Sequence[Rows], weights: Weights) -> Batch:
         columns[name].append(np.where(one == NOBODY, NOBODY, starts[:, None] + one).ravel())
 
     for situation, names, signals, fits in groups:
-        (parts, edges, written), size = situation.outline, len(signals)
+        (parts, edges, _), size = situation.outline, len(signals)
         index, nodes = {part.name: i for i, part in enumerate(parts)}, len(parts)
-        tile("layer", _layers(situation))
+        tile("layer", layer_numbers(parts, edges))
         tile("parent", [index[key.source] for key, _ in edges], of="node", each=nodes)
         tile("child", [index[key.node] for key, _ in edges], of="node", each=nodes)
         tile("edge_weight", [table.setdefault(edge, len(table)) for edge in edges])
 
-        inputs: list[tuple[str, Key, float | None]] = [(k.node, k, w) for k, w in written]
-        inputs += [(n, k, None) for n in index for k in weights.added_to(n) if k.source in names]
+        inputs = feeds_of(situation.outline, weights, names)
         tile("owner", [index[node] for node, _, _ in inputs], of="node", each=nodes)
         tile("inhibits", [key.kind == "inhibitors" for _, key, _ in inputs])
         tile("input_weight", [table.setdefault((key, w), len(table)) for _, key, w in inputs])
@@ -84,7 +85,7 @@ def lay_out(groups: Sequence[Rows], weights: Weights) -> Batch:
             counts[name] += each * size
 
     flat = {name: np.concatenate(parts) for name, parts in columns.items()}
-    place, edge_order, layers = _in_layers(flat["layer"], flat["parent"], flat["child"])
+    place, edge_order, layers = in_layers(flat["layer"], flat["parent"], flat["child"])
     owners = place[flat["owner"]] + counts["node"] * flat["inhibits"]
     terms, added, sums = _parameters(list(table))
     return Batch(
@@ -102,36 +103,6 @@ def lay_out(groups: Sequence[Rows], weights: Weights) -> Batch:
         flat["likelihood"],
         Groups(flat["frame"], counts["frame"]),
     )
-
-
-def _layers(situation: Situation) -> list[int]:
-    """Return twice each node's depth, plus one if it hears only the strongest of its parents."""
-    parents = defaultdict(list)
-    for key, _ in situation.outline.edges:
-        parents[key.node].append(key.source)
-    layers: dict[str, int] = {}
-    for part in situation.outline.parts:
-        depth = 1 + max((layers[parent] // 2 for parent in parents[part.name]), default=-1)
-        layers[part.name] = 2 * depth + (part.takes_max and len(parents[part.name]) > 1)
-    return list(layers.values())
-
-
-def _in_layers(
-    layer: IntArray, parent: IntArray, child: IntArray
-) -> tuple[IntArray, IntArray, tuple[Layer, ...]]:
-    """Return each node's new number, the edges' new order, and the layers that these make."""
-    place = np.argsort(np.argsort(layer, kind="stable"))
-    order = np.argsort(place[child], kind="stable")
-    parent, child = place[parent][order], place[child][order]
-    kinds, sizes = np.unique(layer, return_counts=True)
-    ends = np.cumsum(sizes).tolist()
-    layers = []
-    for kind, first, end in zip(kinds[1:], ends, ends[1:], strict=False):
-        edges = slice(*np.searchsorted(child, (first, end)).tolist())
-        shared = edges.stop - edges.start > end - first
-        children = Groups(child[edges] - first, end - first) if shared else None
-        layers.append(Layer(slice(first, end), edges, parent[edges], children, bool(kind % 2)))
-    return place, order, tuple(layers)
 
 
 def _parameters(weights: list[tuple[Key, float | None]]) -> tuple[list[Key], list[Key], FloatArray]:
