@@ -1,0 +1,27 @@
+"""One cycle as people are shown it, whether it comes from a bag, the simulator or a live robot."""
+
+from dataclasses import dataclass
+
+from heed.emotion.mood import Mood
+from heed.executive.record import Record
+from heed.geometry import Pose, Velocity
+from heed.perception.percepts import Percepts
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Whatever is None was not heard, or not recorded."""
+
+    time: float
+    """In seconds since the start."""
+    record: Record | None = None
+    pose: Pose | None = None
+    percepts: Percepts | None = None
+    """The latest, with the sweep and the view if there are new ones."""
+    command: Velocity | None = None
+    """What was sent to the wheels."""
+    guard: str = ""
+    """Why the guard changed the command; empty if it did not."""
+    takeover: bool = False
+    """Whether a person had the wheels."""
+    mood: Mood | None = None
