@@ -1,0 +1,60 @@
+"""From a message's bytes to its fields.
+
+A definition inside the bag is used if there is one. Up to Humble, sqlite3 bags have none: then
+Heed's own types are today's, and all others are Humble's. Only what is asked for is built.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rosbags.interfaces.typing import Typesdict
+from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from heed.bags.storage import Channel
+
+LONGEST_DEFINITION = 2**18
+"""Characters. The longest standard one has about 10,000."""
+IDL_HEADING = re.compile(r"^={80}\nIDL: .*\n", re.MULTILINE)
+
+
+def decoder(channel: Channel, name: str) -> Callable[[bytes], Any]:
+    """Return the function that decodes a channel's messages, whose type has this ROS 2 name."""
+    if channel.serialisation not in ("cdr", "ros1"):
+        raise ValueError(f"they are serialised as '{channel.serialisation}', not as CDR")
+    store = _defined(channel, name) if channel.definition.strip() else _known(name)
+    if name not in store.types:
+        raise ValueError(f"the bag does not define {name}")
+    store.get_msgdef(name)
+    decode = store.deserialize_cdr if channel.serialisation == "cdr" else store.deserialize_ros1
+    return partial(decode, typename=name)
+
+
+def _known(name: str) -> Typestore:
+    if name.startswith("heed_ros/"):
+        from heed.messages.types import typestore
+
+        return typestore()
+    return get_typestore(Stores.ROS2_HUMBLE)
+
+
+def _defined(channel: Channel, name: str) -> Typestore:
+    if len(channel.definition) > LONGEST_DEFINITION:
+        raise ValueError(f"the definition of {name} has over {LONGEST_DEFINITION} characters")
+    types: Typesdict = {}
+    if modules := IDL_HEADING.split(channel.definition)[1:]:
+        for module in modules:
+            types |= get_types_from_idl(module)
+    else:
+        types = get_types_from_msg(channel.definition, name)
+    if channel.serialisation == "ros1":
+        # ROS 2 has the same fields in lower case: CameraInfo's K became k.
+        types = {
+            each: (constants, [(field.lower(), kind) for field, kind in fields])
+            for each, (constants, fields) in types.items()
+        }
+    store = get_typestore(Stores.EMPTY)
+    store.register({each: types[each] for each in types.keys() - store.types.keys()})
+    return store
