@@ -16,3 +16,5 @@ Task[] ended        # the tasks that ended in this cycle
 uint64 keyframe     # the id of the Keyframe that holds working memory's outline
 uint64 weights      # the number of the snapshot of taught weights
 bool overruled      # whether the wheels obeyed something else, such as a joypad
+uint64 cycle        # counts from 1, so a gap shows a dropped message, and a fall a restart
+Grounds grounds

@@ -4,3 +4,6 @@ string name
 bool takes_max      # whether it hears its strongest parent, rather than their sum
 string[] claims
 int64 priority
+string goal         # a condition; empty if it has none
+string when         # likewise
+bool background

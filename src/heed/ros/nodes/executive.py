@@ -123,9 +123,7 @@ class ExecutiveNode(Host[ExecutiveParameters]):
             self._send(*relayed or (0.0, 0.0))
         self._relaying = relayed is not None
         self._effects.send(decision.requests, decision.cancels)
-        message = decision_message(ROS, decision)
-        message.keyframe, message.overruled = self._taught.keyframe(decision.outline), overruled
-        self._decisions.publish(message)
+        self._decisions.publish(decision_message(ROS, decision, self._taught.keyframe(decision)))
         self._desk.note(decision)
         self._views.show(decision)
 

@@ -14,7 +14,8 @@ from heed.errors import InputError
 from heed.executive.outline import Outline
 from heed.executive.weights import Weights
 from heed.messages.fields import read_stamp
-from heed.messages.teaching import read_moment, read_outline
+from heed.messages.keyframes import read_outline
+from heed.messages.teaching import read_moment
 from heed.robot import Robot
 from heed.ros.teaching.notes import Cycle, Order, pending, read_note
 from heed.settings.teaching import TeachingSettings

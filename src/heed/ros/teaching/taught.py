@@ -7,10 +7,11 @@ from typing import Any
 from heed_ros import msg
 
 from heed.errors import InputError
+from heed.executive.decision import Decision
 from heed.executive.executive import Executive
-from heed.executive.outline import Outline
 from heed.home import default_weights_path
-from heed.messages.teaching import keyframe_message, read_snapshot
+from heed.messages.keyframes import Keyframes
+from heed.messages.teaching import read_snapshot
 from heed.ros import topics
 from heed.ros.host import Host
 from heed.ros.messages.types import ROS
@@ -30,8 +31,7 @@ class Taught:
 
     def __init__(self, node: Host[Any], executive: Executive, given: str) -> None:
         self._executive, self._log = executive, node.get_logger()
-        self._outline: Outline | None = None
-        self._number = 0
+        self._keyframes = Keyframes(ROS, after=time.time_ns())
         self._checked: object = None
         path = weights_path(node, given)
         if path.exists():
@@ -39,19 +39,18 @@ class Taught:
             self._log.info(f"uses the taught weights in {path}")
         elif given:
             self._log.warning(f"starts untaught, since {path} does not exist yet")
-        self._keyframes = node.advertise(topics.KEYFRAME)
+        self._publisher = node.advertise(topics.KEYFRAME)
         node.listen(topics.WEIGHTS, self._on_weights)
 
-    def keyframe(self, outline: Outline) -> int:
-        """Return the id of the keyframe with this outline, having published it if it is new."""
+    def keyframe(self, decision: Decision) -> int:
+        """Return the id of the keyframe that explains a decision, having sent it if it is due."""
         if self._executive.library is not self._checked:  # at the start, and after a reload
             self._checked = self._executive.library
             for stale in stale_weights(self._executive.weights, self._executive):
                 self._log.warning(str(stale))
-        if outline is not self._outline:
-            self._outline, self._number = outline, time.time_ns()
-            self._keyframes.publish(keyframe_message(ROS, outline, self._number))
-        return self._number
+        if (message := self._keyframes.due(decision)) is not None:
+            self._publisher.publish(message)
+        return self._keyframes.id
 
     def _on_weights(self, message: msg.Weights) -> None:
         try:

@@ -11,7 +11,7 @@ from typing import Protocol
 from heed_ros import srv
 from rclpy.task import Future as Reply
 
-from heed.messages.teaching import weights_message
+from heed.messages.keyframes import weights_message
 from heed.robot import Robot
 from heed.ros import topics
 from heed.ros.control import names
