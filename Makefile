@@ -12,7 +12,7 @@ demo: .venv/.runs
 teach: .venv/.runs
 	$(INSTALL) --editable '.[teach]'
 
-# Where ROS or Gazebo cannot be installed, its tests skip and say how to get it.
+# Without Chromium, or where ROS or Gazebo cannot be installed, its tests skip and say how to get it.
 test: lint
 	$(BIN)/pytest --ignore test/ros --ignore test/gazebo --numprocesses auto
 	@if $(MAKE) $(ROS_BASE); then $(MAKE) test-ros test-gazebo; \

@@ -1,0 +1,1 @@
+"""What is shown in a browser. It knows scenes, and neither bags nor ROS."""

@@ -1,0 +1,104 @@
+// The past of a run, which the map and the timeline both draw.
+//
+// It is fed what `Timeline.data` returns in Python: {end, step, path, lanes, moods}. A lane is
+// {key, title, rows}. A row is either spans, {name, times, stops}, or a curve, {name, times, low,
+// high}, whose values hold until the next time and are null in a hole. Times are in seconds.
+
+import { lastAt } from "./numbers.js";
+
+// Okabe and Ito's colours, with the yellow darkened so that it shows on white.
+const PALETTE = ["#0a84c8", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5ab1e"];
+const UNCOLOURED = "#8b949e";
+const NOBODY = "(nobody)";
+
+export class History extends EventTarget {
+  end = 0;
+  /** The width of the curves' bins, in seconds. */
+  step = 0;
+  path = { times: [], x: [], y: [], yaw: [] };
+  /** By key. Each lane's rows are a Map by name. */
+  lanes = new Map();
+  #colours = new Map();
+  #moods = {};
+
+  /** Take in more data, which replaces what it overlaps, and fire "change". */
+  extend({ end, step, path, lanes, moods }) {
+    Object.assign(this, { end, step });
+    this.#moods = moods;
+    spliceRow(this.path, path);
+    for (const { rows, ...about } of lanes) {
+      const kept = this.lanes.get(about.key)?.rows ?? new Map();
+      this.lanes.set(about.key, { ...about, rows: kept });
+      for (const row of rows) {
+        if (kept.has(row.name)) spliceRow(kept.get(row.name), row);
+        else kept.set(row.name, row);
+      }
+    }
+    // Those that drive longest get the colours, and keep them as more data comes.
+    for (const { name } of this.longestFirst("wheels")) {
+      const free = PALETTE[this.#colours.size];
+      if (free && name !== NOBODY && !this.#colours.has(name)) this.#colours.set(name, free);
+    }
+    this.dispatchEvent(new Event("change"));
+  }
+
+  rows(key) {
+    return [...(this.lanes.get(key)?.rows.values() ?? [])];
+  }
+
+  longestFirst(key) {
+    const totals = new Map(this.rows(key).map((row) => [row, totalTime(row)]));
+    return this.rows(key).sort((a, b) => totals.get(b) - totals.get(a));
+  }
+
+  hasColour(node) {
+    return this.#colours.has(node);
+  }
+
+  nodeColour(node) {
+    return this.#colours.get(node) ?? UNCOLOURED;
+  }
+
+  moodColour(mood) {
+    return Object.hasOwn(this.#moods, mood) ? this.#moods[mood] : UNCOLOURED;
+  }
+
+  /** Return whether one of a row's spans covers a time. */
+  holds(row, time) {
+    const index = lastAt(row.times, time);
+    const stop = row.stops[index];
+    return time < stop || (time === stop && (stop === row.times[index] || stop === this.end));
+  }
+
+  holders(key, time) {
+    return this.rows(key).filter((row) => this.holds(row, time)).map((row) => row.name);
+  }
+
+  /** Return {x, y, yaw} between the poses on either side of a time, or null if there are none. */
+  poseAt(time) {
+    const { times, x, y, yaw } = this.path;
+    if (!times.length) return null;
+    const from = Math.max(lastAt(times, time), 0);
+    const to = Math.min(from + 1, times.length - 1);
+    const share = times[to] > times[from] ? Math.max(time - times[from], 0) / (times[to] - times[from]) : 0;
+    const turn = yaw[to] - yaw[from];
+    return {
+      x: x[from] + share * (x[to] - x[from]),
+      y: y[from] + share * (y[to] - y[from]),
+      yaw: yaw[from] + share * Math.atan2(Math.sin(turn), Math.cos(turn)),
+    };
+  }
+}
+
+export function totalTime({ times, stops }) {
+  return times.reduce((sum, start, index) => sum + stops[index] - start, 0);
+}
+
+function spliceRow(row, { name, ...columns }) {
+  if (!columns.times.length) return;
+  const kept = row.times.findLastIndex((time) => time < columns.times[0]) + 1;
+  for (const [key, values] of Object.entries(columns)) {
+    row[key].length = kept;
+    for (const value of values) row[key].push(value);
+  }
+}

@@ -1,0 +1,82 @@
+// The report of a replay: it unpacks the data in the page, and links the map and the timeline.
+
+import { element, swatch } from "./dom.js";
+import { History } from "./history.js";
+import { MapView } from "./map.js";
+import { lasting, written } from "./numbers.js";
+import { TimelineView } from "./timeline.js";
+
+/** The lanes that are told in words at the cursor. */
+const TOLD = { wheels: "Wheels", takeover: "Driven by", guard: "Guard", gaps: "Silent", partings: "Parting" };
+
+const byId = (id) => document.getElementById(id);
+
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+function pair(term, ...parts) {
+  return element("div", {}, element("dt", {}, term), element("dd", {}, ...parts));
+}
+
+function showHeading({ title, facts, kind, meaning, figures, warnings }) {
+  document.title = `${title} · Heed replay`;
+  byId("title").textContent = title;
+  byId("facts").textContent = facts.join(" · ");
+  byId("kind").append(element("strong", {}, kind), " ", meaning);
+  const figure = ([label, value, unit]) => pair(label, value, " ", element("small", {}, unit));
+  byId("figures").append(...figures.map(figure));
+  byId("warnings").append(...warnings.map((warning) => element("li", {}, warning)));
+}
+
+function showPartings(partings, moveTo) {
+  byId("partings").hidden = !partings.length;
+  for (const { start, end, resources, recorded, replayed } of partings) {
+    const onclick = () => moveTo(start);
+    const link = element("button", { type: "button", onclick }, `${start.toFixed(2)} s`);
+    const cells = [link, end > start ? lasting(end - start) : "1 cycle", resources.join(", "), recorded, replayed];
+    byId("parting-rows").append(element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));
+  }
+}
+
+function showMoment(history, time, explain) {
+  const told = Object.entries(TOLD)
+    .filter(([key]) => history.lanes.has(key))
+    .map(([key, term]) => pair(term, history.holders(key, time).join(", ") || "–"));
+  if (history.lanes.has("mood")) {
+    const [[mood], [cause]] = ["mood", "cause"].map((key) => history.holders(key, time));
+    const words = [mood, cause].filter(Boolean).join(": ") || "–";
+    told.push(pair("Mood", mood && swatch(history.moodColour(mood)), words));
+  }
+  const pose = history.poseAt(time);
+  if (pose) told.push(pair("Pose", `${written(pose.x)}, ${written(pose.y)} m; ${written(pose.yaw)} rad`));
+  if (explain) told.push(pair("Ask why", element("code", {}, `${explain} --at ${time}`)));
+  byId("now").textContent = `At ${time.toFixed(2)} s`;
+  byId("told").replaceChildren(...told);
+}
+
+const report = await unpack(byId("data").textContent);
+const past = new History();
+past.extend(report.timeline);
+const timeline = new TimelineView(byId("timeline"), past);
+const map = new MapView(byId("map"), past);
+
+function moveCursor(time) {
+  timeline.cursor = map.cursor = time;
+  showMoment(past, timeline.cursor, report.heading.explain);
+}
+
+timeline.addEventListener("cursor", ({ detail }) => moveCursor(detail.time));
+timeline.addEventListener("pick", ({ detail }) => timeline.seek(1, detail));
+map.addEventListener("pick", ({ detail }) => detail.time !== null && moveCursor(detail.time));
+
+showHeading(report.heading);
+showPartings(report.heading.partings, moveCursor);
+byId("place").hidden = !past.path.times.length;
+byId("ground").textContent = report.ground;
+byId("grain").textContent = report.grain;
+if (report.backdrop) await map.setBackdrop(report.backdrop);
+moveCursor(report.heading.partings[0]?.start ?? report.start);
+document.body.ariaBusy = "false";

@@ -1,0 +1,159 @@
+"""A run of any length, boiled down to what a page can draw."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from heed.emotion.expression import LOOKS
+from heed.executive.record import Record
+from heed.geometry import Velocity
+from heed.pages.backdrop import Hits
+from heed.pages.curves import Curves
+from heed.pages.path import Path
+from heed.pages.spans import Spans
+from heed.scene import Scene
+
+SILENCE = 1.0
+"""s without a scene, after which nothing is known."""
+CYCLE = 0.05
+"""s for which the last scene before a silence is shown."""
+MOST_RESOURCES = 6
+"""Besides the wheels."""
+WHEELS = Velocity._fields
+NOBODY = "(nobody)"
+SENT, CHOSEN = "sent", "chosen by Heed"
+
+
+class Lane(NamedTuple):
+    title: str
+    curves: int = 0
+    """How many it has room for. A lane with none holds spans."""
+    unit: str = ""
+
+
+LANES = {
+    "wheels": Lane("Who has the wheels"),
+    "partings": Lane("Decisions that part"),
+    "takeover": Lane("Takeovers"),
+    "guard": Lane("Guard"),
+    "gaps": Lane("Sensor gaps"),
+    "activation": Lane("Activation", 64),
+    "forward": Lane("Forward speed", 2, "m/s"),
+    "turn": Lane("Turn rate", 2, "rad/s"),
+    "need": Lane("Needs", 32),
+    "battery": Lane("Battery", 1),
+    "emotion": Lane("Emotions", 12),
+    "mood": Lane("Mood"),
+    "cause": Lane("Cause of the mood"),
+}
+
+
+class Timeline:
+    """Takes scenes in order of time. Its memory is bounded, and brief events survive in it."""
+
+    def __init__(self) -> None:
+        self.end = 0.0
+        """The time of the latest scene."""
+        self.hits = Hits()
+        self._path = Path()
+        self._curves = Curves({key: lane.curves for key, lane in LANES.items() if lane.curves})
+        self._spans = {key: Spans() for key, lane in LANES.items() if not lane.curves}
+        self._resources: dict[str, Spans] = {}
+        self._signals: tuple[str, ...] = ()
+        self._felt: dict[str, list[tuple[str, str]]] = {}
+        """Of `_signals`, the needs and the emotions: each one's short name and full name."""
+
+    def add(self, scene: Scene) -> None:
+        if scene.time - self.end > SILENCE:
+            self._add(Scene(self.end + CYCLE))
+        self._add(scene)
+
+    def data(
+        self, since: float = 0.0, **marks: Iterable[tuple[str, float, float]]
+    ) -> dict[str, Any]:
+        """Return plain data for the page's `History`, leaving out lanes with nothing in them.
+
+        Args:
+            since: the `end` of the data that the page already has.
+            marks: for `gaps` and `partings`, which scenes do not tell: each name, start and stop.
+        """
+        spans = self._spans | {key: Spans() for key in marks}
+        for key, marked in marks.items():
+            for mark in marked:
+                spans[key].mark(*mark)
+        return {
+            "end": round(self.end, 3),
+            "step": self._curves.step,
+            "path": self._path.row(since),
+            "lanes": [lane for lane in self._lanes(spans, since) if lane["rows"]],
+            "moods": {name: "#" + bytes(look.colour).hex() for name, look in LOOKS.items()},
+        }
+
+    def _add(self, scene: Scene) -> None:
+        time = self.end = max(scene.time, self.end)
+        record, percepts, mood = scene.record, scene.percepts, scene.mood
+        self._hold_resources(time, record)
+        self._spans["takeover"].hold(time, _named("a person" if scene.takeover else ""))
+        self._spans["guard"].hold(time, _named(scene.guard))
+        self._spans["mood"].hold(time, _named(mood.name if mood else ""))
+        self._spans["cause"].hold(time, _named(mood.cause if mood else ""))
+
+        numbers: dict[str, list[tuple[str, float]]] = {wheel: [] for wheel in WHEELS}
+        for wheel, value in zip(WHEELS, scene.command or (), strict=False):
+            numbers[wheel].append((SENT, value))
+        if record:
+            for wheel in WHEELS:
+                if wheel in record.values:
+                    numbers[wheel].append((CHOSEN, record.values[wheel]))
+            contenders = dict.fromkeys([*record.winners.values(), *record.proposals])
+            activations, signals = record.activations, record.signals
+            numbers["activation"] = [(node, activations.get(node, 0.0)) for node in contenders]
+            for key, names in self._felt_among(tuple(signals)).items():
+                numbers[key] = [(short, signals[name]) for short, name in names]
+        if percepts and percepts.battery is not None:
+            numbers["battery"] = [("charge", percepts.battery)]
+        self._curves.add(time, numbers)
+
+        if scene.pose:
+            self._path.add(time, scene.pose)
+        if percepts and percepts.sweep:
+            self.hits.add(time, percepts.sweep)
+
+    def _hold_resources(self, time: float, record: Record | None) -> None:
+        winners = record.winners if record else {}
+        drivers = {winners[wheel] for wheel in WHEELS if wheel in winners}
+        self._spans["wheels"].hold(time, drivers or _named(NOBODY if record else ""))
+        for resource in winners:
+            is_new = resource not in WHEELS and resource not in self._resources
+            if is_new and len(self._resources) < MOST_RESOURCES:
+                self._resources[resource] = Spans()
+        for resource, spans in self._resources.items():
+            spans.hold(time, _named(winners.get(resource, "")))
+
+    def _felt_among(self, signals: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
+        if signals != self._signals:
+            self._signals, self._felt = signals, {"need": [], "emotion": []}
+            for name in signals:
+                key, _, short = name.partition(".")
+                # Those with an argument are about one node, and come and go with it.
+                if key in self._felt and "(" not in short:
+                    self._felt[key].append((short, name))
+        return self._felt
+
+    def _lanes(self, spans: dict[str, Spans], since: float) -> Iterator[dict[str, Any]]:
+        for key, (title, curves, unit) in LANES.items():
+            if curves:
+                rows, crowded = list(self._curves.rows(key, since)), key in self._curves.crowded
+                yield {"key": key, "title": title, "rows": rows, "unit": unit, "crowded": crowded}
+            else:
+                yield _span_lane(key, title, spans[key], since)
+            if key == "wheels":
+                for resource, held in self._resources.items():
+                    yield _span_lane(f"holds {resource}", f"Who has the {resource}", held, since)
+
+
+def _span_lane(key: str, title: str, spans: Spans, since: float) -> dict[str, Any]:
+    return {"key": key, "title": title, "rows": list(spans.rows(since)), "blur": spans.blur}
+
+
+def _named(name: str) -> Collection[str]:
+    return {name} if name else frozenset()
