@@ -12,6 +12,7 @@ from typing import Any
 
 from heed.bags.folder import METADATA, Listing, list_files, open_file
 from heed.bags.packing import ZSTD_MAGIC, unpack_message
+from heed.bags.sqlite_file import SqliteFile
 from heed.bags.storage import Channel, Row, Storage, latest, merged
 from heed.errors import InputError, Origin
 
@@ -155,7 +156,9 @@ class Bag:
     def _count(self, listing: Listing) -> Counter[tuple[str, str]]:
         stated, total = listing.counts, sum(file.total for file in self._files)
         declared = set(map(_key, self._channels))
-        if stated.total() == total and (+stated).keys() <= declared and stated == +stated:
+        # To count in sqlite3 is to read the whole file, so there the metadata's word is taken.
+        dear = any(isinstance(file, SqliteFile) for file in self._files)
+        if dear and stated.total() == total and (+stated).keys() <= declared:
             return stated
         counts: Counter[tuple[str, str]] = Counter()
         for file in self._files:

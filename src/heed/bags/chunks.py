@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from heed.bags.packing import LARGEST_RECORD, MIB, check_size
-from heed.bags.storage import Channel, Row, Warn, latest, merged
+from heed.bags.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn, latest, merged
 from heed.errors import InputError, Origin
 
 MOST_HELD = 4 * LARGEST_RECORD
@@ -94,7 +94,6 @@ class Chunked(ABC):
         return ids, [chunk for chunk in self._chunks if not ids.isdisjoint(chunk.ids)]
 
     def _rows(self, chunk: Chunk, ids: set[int], start: int, stop: int) -> list[Row]:
-        start, stop = max(start, chunk.first), min(stop, chunk.last)
         if chunk.offset in self._damaged:
             return []
         try:
@@ -111,7 +110,10 @@ class Chunked(ABC):
         except DAMAGE:
             self._skip(chunk.offset)
             return []
-        return sorted(rows, key=itemgetter(0))
+        ordered = sorted(rows, key=itemgetter(0))
+        if ordered != rows and _steps_back(rows):
+            self._warn(CLOCK_WENT_BACK.format(self._shown.name))
+        return ordered
 
     def _stream(self, chunk: Chunk, ids: set[int], start: int, stop: int) -> Iterator[Row]:
         rows = self._rows(chunk, ids, start, stop)
@@ -127,3 +129,12 @@ class Chunked(ABC):
             yield from rows
         finally:
             self._held -= size
+
+
+def _steps_back(rows: list[Row]) -> bool:
+    times: dict[str, int] = {}
+    for time, channel, _ in rows:
+        if time < times.get(channel.topic, time) - STEP_BACK:
+            return True
+        times[channel.topic] = time
+    return False

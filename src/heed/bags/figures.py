@@ -1,4 +1,4 @@
-"""What a bag's sensors say about the run: how long, how far, how near, and when they were silent."""
+"""What a bag's sensors say about the run: how long, how far, how near, and when silent."""
 
 import heapq
 import math

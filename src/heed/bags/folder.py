@@ -9,9 +9,12 @@ import shutil
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path, PureWindowsPath
 
 import yaml
+from yaml import CollectionEndEvent as Closing
+from yaml import CollectionStartEvent as Opening
 
 from heed.bags import mcap_file, ros1_file, sqlite_file
 from heed.bags.packing import MIB, ZSTD_MAGIC, unpack_file
@@ -20,6 +23,7 @@ from heed.errors import InputError, Origin, suggest
 
 METADATA = "metadata.yaml"
 LARGEST_METADATA = 4 * MIB
+DEEPEST_METADATA = 20
 BAG_FILE = re.compile(r"(?P<stem>[^.].*)\.(mcap|db3|bag)(\.zstd|\.active)?")
 SPLIT_NUMBER = re.compile(r"(?<=_)\d+$|^\d+(?=_)")
 
@@ -48,6 +52,8 @@ def list_files(path: Path, warn: Warn) -> Listing:
         inside = sorted(each.parent.name for each in path.glob(f"*/{METADATA}"))
         hint = f" Name one of the bags in it: {', '.join(inside[:20])}." if inside else ""
         raise InputError(f"this folder has no .mcap, .db3 or .bag file.{hint}", Origin(path))
+    if not (path / METADATA).is_file() and any(".bag" not in name for name in present):
+        warn(f"There is no {METADATA}; the files in the folder are read without it.")
     listed, counts = _read_metadata(path / METADATA, warn)
     for name in listed:
         if name not in present:
@@ -112,12 +118,16 @@ def _first_bytes(path: Path) -> bytes:
 def _read_metadata(path: Path, warn: Warn) -> tuple[list[str], Counter[tuple[str, str]]]:
     counts: Counter[tuple[str, str]] = Counter()
     if not path.is_file():
-        warn(f"There is no {METADATA}; the files in the folder are read without it.")
         return [], counts
     try:
         with path.open("rb") as file:
-            about = yaml.load(file.read(LARGEST_METADATA), yaml.CBaseLoader)
-        about = about["rosbag2_bagfile_information"]
+            text = file.read(LARGEST_METADATA)
+        # libyaml builds the tree by recursion, with no limit of its own.
+        events = yaml.parse(text, yaml.CBaseLoader)
+        depths = accumulate(isinstance(it, Opening) - isinstance(it, Closing) for it in events)
+        if any(depth > DEEPEST_METADATA for depth in depths):
+            raise RecursionError
+        about = yaml.load(text, yaml.CBaseLoader)["rosbag2_bagfile_information"]
         for entry in about["topics_with_message_count"]:
             topic = entry["topic_metadata"]
             counts[topic["name"], topic["type"]] += int(entry["message_count"])

@@ -14,10 +14,12 @@ from typing import Any
 import apsw
 
 from heed.bags.packing import LARGEST_RECORD, check_size
-from heed.bags.storage import Channel, Row, Warn
+from heed.bags.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn
 from heed.errors import InputError, Origin
 
 MAGIC = b"SQLite format 3\0"
+SHUFFLE = 1000
+"""Rows. A recorder's threads never put a topic's messages this far out of order."""
 REPAIR = "`sqlite3 FILE .recover | sqlite3 NEW.db3` may save a part of it."
 
 
@@ -40,6 +42,8 @@ class SqliteFile:
                 " ifnull((SELECT max(timestamp) FROM messages), 0),"
                 " ifnull((SELECT max(id) FROM messages), 0)"
             )
+            if not all(isinstance(it, int) for it in (self.first, self.last, self.total)):
+                raise apsw.SQLError("its times are not whole numbers")
         except apsw.SQLError as error:
             raise InputError(f"this database is not a bag ({error}).", Origin(shown)) from error
         except (apsw.Error, UnicodeError) as error:
@@ -71,13 +75,18 @@ class SqliteFile:
         ids = [f"{number:d}" for number, channel in self._by_id.items() if channel in wanted]
         if not ids:
             return
+        previous: dict[int, tuple[int, int]] = {}
         try:
-            for time, number, data in self._query(
-                "SELECT timestamp, topic_id, CAST(ifnull(data, '') AS BLOB) FROM messages WHERE"
+            for row, time, number, data in self._query(
+                "SELECT id, timestamp, topic_id, CAST(ifnull(data, '') AS BLOB) FROM messages WHERE"
                 f" timestamp BETWEEN ? AND ? AND topic_id IN ({','.join(ids)}) ORDER BY {order}",
                 max(start, self.first),
                 min(stop, self.last),
             ):
+                before, then = previous.get(number, (row, time))
+                if row < before and (before - row > SHUFFLE or time - then > STEP_BACK):
+                    self._warn(CLOCK_WENT_BACK.format(self._shown.name))
+                previous[number] = row, time
                 yield time, self._by_id[number], data
         except apsw.TooBigError:
             check_size(LARGEST_RECORD + 1, self._shown)

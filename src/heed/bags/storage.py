@@ -7,6 +7,13 @@ import heapq
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol, TypeAlias, TypeVar
 
+STEP_BACK = 10**9
+"""ns. A topic's messages are never out of order by this much, unless the clock was set back."""
+CLOCK_WENT_BACK = (
+    "The recorder's clock went back in {}, as when a simulation restarts. Messages are read in "
+    "order of time, so those from before and after are out of order, or mixed."
+)
+
 
 class Channel(NamedTuple):
     """A topic as one file declares it."""

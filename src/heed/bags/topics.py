@@ -137,9 +137,8 @@ def _robots(topics: list[Topic]) -> list[str]:
     sure = heed | (odom & scan)
     driven = sure | (odom & command)
     # A ros2_control controller has odometry and commands too, inside its robot's namespace.
-    return sorted(
-        it for it in driven if it in sure or not any(it.startswith(f"{up}/") for up in driven)
-    )
+    inner = {it for it in driven if any(it.startswith(f"{outer}/") for outer in driven | scan)}
+    return sorted(sure | (driven - inner))
 
 
 def _namespace(
