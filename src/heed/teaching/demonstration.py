@@ -41,6 +41,12 @@ class Demonstration:
         for stretch in _stretches(sample for sample in meant if sample.command is not None):
             self._take(thinned(stretch, LOOKED_AT), sigma)
 
+    @property
+    def teaches(self) -> bool:
+        """Whether the person sided with a loser, and behaviours account for most of the drive."""
+        against = sum(self.preferred.values())
+        return against > 0 and against + self.agreed >= self.unexplained
+
     def __str__(self) -> str:
         ranked = sorted(self.preferred.items(), key=lambda item: -item[1])
         shares = [(s, f"sided with {ours} against {theirs}") for (ours, theirs), s in ranked[:3]]

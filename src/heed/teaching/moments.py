@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from heed.executive.decision import Decision
 from heed.executive.outline import Outline, Part
+from heed.executive.record import Record
 from heed.executive.relays import WHEELS
 from heed.geometry import Velocity
 
 UNKNOWN = Velocity(math.nan, math.nan)
+DIGITS = 9
+"""Times are rounded as a stamp rounds them, so that a recorded lesson teaches exactly the same."""
 
 
 class Situation(NamedTuple):
@@ -45,28 +48,15 @@ class Moment:
         return Velocity(sum(p.forward for p in known), sum(p.turn for p in known))
 
     @classmethod
-    def of(cls, decision: Decision) -> "Moment":
-        opened = [edge.open for edge in decision.edges]
-        situation = situation_of(decision.outline, decision.activations, opened)
-        return cls.within(
-            situation, decision.time, decision.signals, decision.proposals, decision.winners
-        )
-
-    @classmethod
-    def within(
-        cls,
-        situation: Situation,
-        time: float,
-        signals: Mapping[str, float],
-        proposals: Mapping[str, Mapping[str, float]],
-        winners: Mapping[str, str],
-    ) -> "Moment":
+    def of(cls, cycle: Decision | Record) -> "Moment":
+        situation = _situation(cycle.outline, cycle.activations, [e.open for e in cycle.edges])
         names = [part.name for part in situation.contenders]
-        proposed = tuple(_velocity(proposals.get(name)) for name in names)
-        return cls(time, situation, signals, proposed, tuple(n in winners.values() for n in names))
+        proposed = tuple(_velocity(cycle.proposals.get(name)) for name in names)
+        winning = tuple(name in cycle.winners.values() for name in names)
+        return cls(round(cycle.time, DIGITS), situation, cycle.signals, proposed, winning)
 
 
-def situation_of(
+def _situation(
     outline: Outline, activations: Mapping[str, float], opened: Sequence[bool]
 ) -> Situation:
     """Return what is released. Priority is never learned, so only the top tier contends."""

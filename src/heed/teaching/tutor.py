@@ -18,7 +18,7 @@ from heed.teaching.course import Course
 from heed.teaching.cues import Kind
 from heed.teaching.demonstration import Demonstration
 from heed.teaching.lag import Lag
-from heed.teaching.moments import Moment
+from heed.teaching.moments import DIGITS, Moment
 from heed.teaching.questions import approvals, corrections
 from heed.teaching.swerves import without_recoveries
 from heed.teaching.takeovers import MOST_FRAMES, Sample, Takeover, as_frames, thinned
@@ -102,6 +102,7 @@ class Tutor:
             teaches: False for a cycle that says nothing of what the person wants, as when they
                 only move the robot out of the way.
         """
+        now = round(now, DIGITS)
         seconds, self._now, self._latest = min(abs(now - self._now), WATCH_PERIOD), now, moment
         if joy is None:
             self.release()
@@ -117,7 +118,7 @@ class Tutor:
         """Learn from a whole drive by hand, as one takeover. A command of None says nothing."""
         shown = Demonstration(cycles, self._sigma, self._settings.lag)
         self.remarks.append(Remark("shown", str(shown)))
-        if shown.preferred and (frames := tuple(as_frames(shown.samples, approved=False))):
+        if shown.teaches and (frames := tuple(as_frames(shown.samples, approved=False))):
             course = self.course
             course.takeovers.append(Takeover(self._lesson, frames, course.base, course.weights))
             self._fit_last()

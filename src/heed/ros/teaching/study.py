@@ -10,16 +10,16 @@ from typing import NamedTuple, TypeAlias
 from heed_ros import msg
 from rclpy.serialization import deserialize_message
 
-from heed.errors import InputError
-from heed.executive.outline import Outline
+from heed.errors import InputError, Origin
+from heed.executive.blueprint import Blueprint
 from heed.executive.weights import Weights
-from heed.messages.fields import read_stamp
-from heed.messages.keyframes import read_outline
-from heed.messages.teaching import read_moment
+from heed.messages.decisions import read_record
+from heed.messages.keyframes import read_blueprint
 from heed.robot import Robot
 from heed.ros.teaching.notes import Cycle, Order, pending, read_note
 from heed.settings.teaching import TeachingSettings
 from heed.teaching.course import Course
+from heed.teaching.moments import Moment
 from heed.teaching.tutor import Tutor
 
 NICENESS = 10
@@ -122,6 +122,12 @@ class Study:
     def _replay(self, tutor: Tutor, note: Path) -> None:
         cycles, order = read_note(note)
         tutor.abandon()
+        try:
+            for cycle in cycles:
+                deserialize_message(cycle.decision, msg.Decision)
+        except RuntimeError:
+            cause = "this note of a takeover is from another version of Heed. Remove it."
+            raise InputError(cause, Origin(note)) from None
         for cycle in cycles:
             _step(tutor, cycle)
         self._conclude(tutor, note, order)
@@ -156,18 +162,18 @@ def _study(path: Path, robot: Robot, settings: TeachingSettings) -> Study:
 
 def _step(tutor: Tutor, cycle: Cycle) -> None:
     decision = deserialize_message(cycle.decision, msg.Decision)
-    number, outline = _outline(cycle.keyframe)
+    number, blueprint = _blueprint(cycle.keyframe)
     if decision.keyframe == number:  # or else the one has overtaken the other
         # Watching is approval only while the executive has the wheels.
         teaches = cycle.teaches and (cycle.joy is not None or not decision.overruled)
-        moment = partial(read_moment, decision, outline)
-        tutor.step(read_stamp(decision.stamp), moment, cycle.joy, teaches=teaches)
+        record = read_record(decision, blueprint)
+        tutor.step(record.time, partial(Moment.of, record), cycle.joy, teaches=teaches)
 
 
 @lru_cache(1)
-def _outline(serialised: bytes) -> tuple[int, Outline]:
+def _blueprint(serialised: bytes) -> tuple[int, Blueprint]:
     keyframe = deserialize_message(serialised, msg.Keyframe)
-    return keyframe.id, read_outline(keyframe)
+    return keyframe.id, read_blueprint(keyframe)
 
 
 def _version(path: Path) -> int:
