@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from heed.animation.comparison import before_and_after as before_and_after
+    from heed.bags.replay import Replay as Replay
     from heed.errors import InputError as InputError
     from heed.executive.behaviour import Behaviour as Behaviour
     from heed.executive.decision import Decision as Decision
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from heed.executive.subtree import ExecutiveLeaf as ExecutiveLeaf
     from heed.sim.frame import Frame as Frame
     from heed.sim.simulation import Simulation as Simulation
+
+__version__ = "0.1.0"
 
 # Imported on first use, so that the guard runs where OpenCV is not installed.
 _HOMES = {
@@ -21,6 +24,7 @@ _HOMES = {
     "ExecutiveLeaf": "heed.executive.subtree",
     "Frame": "heed.sim.frame",
     "InputError": "heed.errors",
+    "Replay": "heed.bags.replay",
     "Simulation": "heed.sim.simulation",
     "before_and_after": "heed.animation.comparison",
 }

@@ -9,6 +9,7 @@ from heed.cli.demo import demo
 from heed.cli.doctor import doctor
 from heed.cli.evaluate import evaluate
 from heed.cli.mark import mark
+from heed.cli.replay import replay
 from heed.cli.run import run
 from heed.cli.sim import sim
 from heed.cli.status import status
@@ -26,6 +27,7 @@ app = typer.Typer(
 for command in (demo, sim, check):
     app.command()(command)
 app.command("eval")(evaluate)
+app.command()(replay)
 for on_ros in (run, status, pause, resume, stop, reweight, reload, estop, confirm, doctor):
     app.command()(on_ros)
 app.add_typer(weights, name="weights")

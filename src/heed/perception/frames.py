@@ -1,8 +1,8 @@
 """A small tf tree, which keeps the latest transform of each edge."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from transforms3d.affines import compose
@@ -42,12 +42,24 @@ class Frames:
             edge = _Edge(parent.lstrip("/"), translation, rotation, static)
             self._edges[child.lstrip("/")] = edge
 
+    def take(self, transforms: Iterable[Any], *, static: bool) -> None:
+        """Set the edges of a tf message."""
+        for edge in transforms:
+            t, q = edge.transform.translation, edge.transform.rotation
+            parent, child = edge.header.frame_id, edge.child_frame_id
+            self.set(parent, child, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), static=static)
+
     def forget_dynamic(self) -> None:
         """Keep only the static edges, which are not sent again when time starts over."""
         self._edges = {child: edge for child, edge in self._edges.items() if edge.static}
 
     def lookup(self, parent: str, child: str) -> Pose | None:
         """Return where `child` lies in `parent`, seen from above; None if nothing joins them."""
+        edge = self._edges.get(child.lstrip("/"))
+        if edge and edge.parent == parent.lstrip("/"):  # as map and odom are, in every cycle
+            x, y, z, w = edge.rotation
+            yaw = math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+            return Pose(float(edge.translation[0]), float(edge.translation[1]), yaw)
         up, down = self._ancestry(parent), self._ancestry(child)
         shared = next((frame for frame in down if frame in up), None)
         if shared is None:

@@ -6,13 +6,11 @@ import numpy as np
 from nav_msgs.msg import OccupancyGrid
 
 from heed.errors import InputError
-from heed.maps import Map
+from heed.messages.maps import read_map
 from heed.ros import topics
 from heed.ros.host import Host
 from heed.world.world import World
 
-OCCUPIED = 65
-"""The occupancy, of 100, from which Nav2's map saver takes a cell for a wall."""
 RETRY = 0.5
 """s between looks at whether the robot has been localised."""
 
@@ -43,13 +41,3 @@ class Chart:
         except InputError as error:
             self._logger.error(f"ignored {topics.MAP.name}: {error}", throttle_duration_sec=60)
         self._laid = message.data
-
-
-def read_map(message: OccupancyGrid) -> Map:
-    info, cells = message.info, np.frombuffer(message.data, np.int8)
-    if not info.resolution > 0 or len(cells) != info.width * info.height:
-        shape = f"{info.width} by {info.height} cells of {info.resolution:g} m"
-        raise InputError(f"it has {len(cells)} values for {shape}")
-    cells = cells.reshape(info.height, info.width)
-    origin = info.origin.position.x, info.origin.position.y
-    return Map((cells >= 0) & (cells < OCCUPIED), cells >= OCCUPIED, info.resolution, origin)

@@ -67,10 +67,7 @@ class PerceptionNode(Host[PerceptionParameters]):
         return response
 
     def _on_transforms(self, message: TFMessage, *, static: bool) -> None:
-        for edge in message.transforms:
-            t, q = edge.transform.translation, edge.transform.rotation
-            parent, child = edge.header.frame_id, edge.child_frame_id
-            self._frames.set(parent, child, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w), static=static)
+        self._frames.take(message.transforms, static=static)
 
     def _on_odometry(self, message: Odometry) -> None:
         frame, before, self._time = message.header.frame_id, self._time, self.now()

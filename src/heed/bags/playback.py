@@ -1,0 +1,123 @@
+"""Joins each recorded decision with the percepts before it, and with what came of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from heed.bags.bag import Bag, Message, UndecodableError
+from heed.bags.records import Records
+from heed.bags.senses import Senses
+from heed.bags.topics import RobotTopics
+from heed.emotion.mood import Mood
+from heed.executive.record import Record
+from heed.geometry import Velocity
+from heed.messages.percepts import read_percepts
+from heed.perception.percepts import Percepts
+from heed.readings import Readings
+from heed.scene import Scene
+
+AFTERMATH = 0.02
+"""s after a decision within which the guard's state and the mood are taken to be its own."""
+SILENCE = 0.2
+"""s without a decision after which a scene is made without one."""
+OWN = ("decision", "keyframe", "percepts", "guard_state", "mood")
+
+
+class Played(NamedTuple):
+    scene: Scene
+    readings: Readings | None
+    """What the sensors had said by the decision, if `Playback` was given senses."""
+
+
+class Playback:
+    def __init__(self, bag: Bag, topics: RobotTopics, senses: Senses | None = None) -> None:
+        self.records = Records(bag, topics)
+        self.damaged = 0
+        """Decisions that could not be read."""
+        handlers: dict[str, Callable[[Message], None]] = {
+            name: getattr(self, f"_hear_{name}") for name in OWN
+        }
+        self._handlers = {t.name: hear for n, hear in handlers.items() if (t := topics.heed(n))}
+        self.topics = [*self._handlers, *(senses.topics if senses else ())]
+        self._senses = senses
+        self._percepts: Percepts | None = None
+        self._perceived = self._shown = 0.0
+        self._sweep = self._view = False
+        """Whether those of `_percepts` have yet to be shown."""
+        self._guard: Message | None = None
+        self._mood: Mood | None = None
+        self._open: tuple[float, Record | None, Percepts | None, Readings | None] | None = None
+        self._closed: list[Played] = []
+
+    def play(self, messages: Iterable[Message]) -> Iterator[Played]:
+        for message in messages:
+            if self._open and message.time > self._open[0] + AFTERMATH:
+                self._close()
+            if hear := self._handlers.get(message.topic):
+                try:
+                    hear(message)
+                except UndecodableError:  # the bag tells of it
+                    continue
+            elif self._senses:
+                self._senses.take(message)
+            while self._closed:
+                yield self._closed.pop(0)
+        self._close()
+        yield from self._closed
+
+    def _hear_keyframe(self, message: Message) -> None:
+        try:
+            self.records.take(message)
+        except (ValueError, IndexError):  # its decisions are counted as unexplained
+            return
+
+    def _hear_decision(self, message: Message) -> None:
+        try:
+            record = self.records.take(message)
+        except (ValueError, IndexError):
+            record, self.damaged = None, self.damaged + 1
+        self._begin(message.time, record)
+
+    def _hear_percepts(self, message: Message) -> None:
+        new, old = read_percepts(message.decode()), self._percepts
+        if old and ((self._sweep and not new.sweep) or (self._view and not new.view)):
+            sweep, view = old.sweep if self._sweep else None, old.view if self._view else None
+            new = replace(new, sweep=new.sweep or sweep, view=new.view or view)
+        self._percepts, self._perceived = new, message.time
+        self._sweep, self._view = bool(new.sweep), bool(new.view)
+        if message.time - self._shown > SILENCE:
+            self._begin(message.time, None)
+
+    def _hear_guard_state(self, message: Message) -> None:
+        message.decode()
+        self._guard = message
+
+    def _hear_mood(self, message: Message) -> None:
+        sent = message.decode()
+        self._mood = Mood(sent.name, sent.cause, sent.valence, sent.arousal, sent.control)
+
+    def _begin(self, time: float, record: Record | None) -> None:
+        self._close()
+        percepts = self._percepts if time - self._perceived <= 2 * SILENCE else None
+        if percepts and not (self._sweep or self._view) and (percepts.sweep or percepts.view):
+            percepts = replace(percepts, sweep=None, view=None)
+        self._sweep = self._view = False
+        readings = self._senses.readings(record.time) if self._senses and record else None
+        self._open, self._shown = (time, record, percepts, readings), time
+
+    def _close(self) -> None:
+        if self._open is None:
+            return
+        (time, record, percepts, readings), self._open = self._open, None
+        guard = self._guard.decode() if self._guard else None
+        scene = Scene(
+            time,
+            record,
+            percepts.pose if percepts else None,
+            percepts,
+            Velocity(guard.forward, guard.turn) if guard else None,
+            guard.reason if guard else "",
+            guard.overridden if guard else False,
+            self._mood,
+        )
+        self._closed.append(Played(scene, readings))

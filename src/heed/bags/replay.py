@@ -1,0 +1,200 @@
+"""Replays a bag in one pass: exactly where it can, and else in shadow."""
+
+import tempfile
+import weakref
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from heed.bags.bag import Bag, Message
+from heed.bags.figures import Tally
+from heed.bags.findings import Findings
+from heed.bags.passes import Exact, Following, Pass, Watching
+from heed.bags.senses import fitted
+from heed.bags.shadow import Shadow
+from heed.bags.summary import Summary
+from heed.bags.table import arrays
+from heed.bags.topics import find
+from heed.bags.what_if import WhatIf, without_tasks
+from heed.errors import InputError, Origin
+from heed.maps import Map
+from heed.messages.about import About, read_about
+from heed.messages.maps import read_map
+from heed.robot import load_robot
+from heed.scene import Scene
+from heed.teaching.stale import stale_weights
+from heed.teaching.weights_file import read_weights
+
+
+class Replay:
+    """Iterating gives a scene for each cycle, lazily. With a what-if, they show its decisions."""
+
+    def __init__(
+        self,
+        path: str | Path,
+        robot: str | None = None,
+        weights: str | Path | None = None,
+        scenario: str | Path | None = None,
+        *,
+        tasks: Sequence[str] = (),
+        schemas: Sequence[str | Path] = (),
+        settings: Mapping[str, Any] | None = None,
+        namespace: str | None = None,
+        topics: Mapping[str, str] | None = None,
+    ) -> None:
+        """Open a bag. Any of `scenario`, `tasks`, `schemas` and `settings` calls for a shadow.
+
+        Args:
+            robot: the shadow's profile, by its name or as a file.
+            weights: a file, in place of all that had been taught.
+            tasks: in place of the recorded ones, or the scenario's.
+            schemas: further task files. One replaces the recorded file of its name.
+            settings: by dotted names.
+            namespace: the robot's, if the bag holds several.
+            topics: the topic for a role, such as {"scan": "/scan_front"}.
+        """
+        self._bag = Bag(path)
+        weakref.finalize(self, self._bag.close)
+        self._topics = find(self._bag, namespace, topics)
+        self._weights = None if weights is None else read_weights(weights)
+        self._what_if = WhatIf(robot, scenario, tasks, schemas, settings or {})
+        self._notes: dict[str, None] = {}
+        self._summary: Summary | None = None
+        self._about = self._read_about()
+        self.duration = self._bag.duration
+        self.floor: Map | None = self._about.map if self._about else None
+        """The map that the poses lie on, if any. One from a topic is known once it has passed."""
+
+    def __iter__(self) -> Iterator[Scene]:
+        tally, findings = Tally(self._bag, self._topics), Findings()
+        with tempfile.TemporaryDirectory(prefix="heed-replay-") as folder:
+            way = self._choose(Path(folder))
+            messages = self._bag.read([*way.topics, self._topics.scan, self._topics.odom])
+            for scene in way.scenes(_counted(messages, tally)):
+                findings.add(scene)
+                yield scene
+        self._summary = self._sum_up(way, tally, findings)
+
+    @property
+    def summary(self) -> Summary:
+        """Goes through the bag, unless that has been done."""
+        if self._summary is None:
+            deque(self, maxlen=0)
+        assert self._summary is not None
+        return self._summary
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Return an array of shape (cycles,) for each column of the CSV export."""
+        return arrays(self)
+
+    def _read_about(self) -> About | None:
+        message = next(self._bag.decoded([self._topics.heed("about")]), None)
+        try:
+            return read_about(message.decode()) if message else None
+        except InputError as error:
+            raise InputError(error.cause, Origin(self._bag.path)) from None
+
+    def _choose(self, folder: Path) -> Pass:
+        bag, topics, what_if, about = self._bag, self._topics, self._what_if, self._about
+        decided = topics.heed("decision") is not None
+        if decided and not what_if:
+            if what_if.robot and load_robot(what_if.robot) != (about and about.robot):
+                self._note("Exact replay does not depend on the robot's profile.")
+            return Exact(bag, topics, self._weights)
+        site, settings = what_if.applied(about, folder)
+        if not (about or what_if.robot or "robot" in site.scenario.model_fields_set):
+            site = replace(site, robot=fitted(site.robot, bag, topics))
+            self._note(
+                f"The bag does not name its robot, so {site.scenario.robot} is assumed. What the "
+                "guard does depends on it: name yours with --robot."
+            )
+        control, ordered = None, decided and not (what_if.tasks or site.scenario.tasks)
+        if decided and about:
+            recorded = about.site(folder)
+            ordered = not what_if.tasks and site.scenario.tasks == recorded.scenario.tasks
+            control = Shadow(without_tasks(recorded), about.settings, follows=True)
+        elif decided:
+            self._note("The bag lacks heed/about, so some partings may be the shadow's own errors.")
+        site = without_tasks(site) if ordered else site
+        shadow = Shadow(site, settings, tasks=what_if.tasks, weights=self._weights, follows=decided)
+        self._check(shadow)
+        if decided:
+            return Following(bag, topics, shadow, control, ordered=ordered)
+        if not (what_if.tasks or site.scenario.tasks):
+            self._note("Heed was given no task. To see what it would drive, try --task explore.")
+        return Watching(topics, shadow)
+
+    def _check(self, shadow: Shadow) -> None:
+        topics = self._topics
+        self.floor = shadow.site.map or self.floor
+        for stale in stale_weights(shadow.executive.weights, shadow.executive):
+            self._note(f"In the weights, {stale}")
+        if not topics.odom and not topics.heed("percepts"):
+            self._note("The bag has no odometry, so the robot is taken to stand still.")
+        if not topics.scan and not topics.heed("percepts"):
+            self._note("The bag has no scans, without which the guard lets nothing through.")
+        if not topics.command and not topics.heed("decision"):
+            self._note("The bag has no velocity commands for the guard to judge.")
+        if topics.image and not shadow.site.robot.camera:
+            self._note("The robot's profile has no camera, so the images are not looked at.")
+
+    def _sum_up(self, way: Pass, tally: Tally, findings: Findings) -> Summary:
+        figures, partings, playback = tally.figures(), way.partings, way.playback
+        if way.senses and not way.senses.localised and not playback:
+            if self.floor:
+                self._note("No tf joins map and odometry, so their frames are taken to be one.")
+            elif self._topics.map:
+                self._note("No tf joins map and odometry, so the bag's map is not used.")
+        self.floor = self.floor or (way.senses.floor if way.senses else self._last_map())
+        dropped = playback.records.dropped if playback else 0
+        unreplayable = way.failed + (
+            playback.damaged + playback.records.unexplained if playback else 0
+        )
+        counts = [
+            f"{count} decisions {what}, and count neither way."
+            for count, what in (
+                (dropped, "were dropped from the recording"),
+                (unreplayable, "lack their keyframe or are damaged"),
+            )
+            if count
+        ]
+        return Summary(
+            bag=str(self._bag.path),
+            mode="exact" if isinstance(way, Exact) else "shadow",
+            what_if=bool(self._what_if or self._weights),
+            duration=figures.duration,
+            scans=figures.scans,
+            distance=figures.distance,
+            min_range=figures.min_range,
+            agreement=1 - partings.decisions / way.compared if way.compared else None,
+            decisions=way.compared,
+            dropped=dropped,
+            unreplayable=unreplayable,
+            noise=way.noisy / way.compared if way.senses and way.compared else None,
+            partings=tuple(partings.listed),
+            unlisted=partings.count - len(partings.listed),
+            gaps=figures.gaps,
+            findings=findings,
+            warnings=(*self._bag.warnings, *figures.warnings, *counts, *self._notes, *way.notes),
+        )
+
+    def _last_map(self) -> Map | None:
+        message = self._bag.last_before(self._topics.map, self.duration)
+        try:
+            return read_map(message.decode()) if message else None
+        except InputError as error:
+            self._note(f"The map was left out: {error.cause}.")
+            return None
+
+    def _note(self, note: str) -> None:
+        self._notes[note] = None
+
+
+def _counted(messages: Iterable[Message], tally: Tally) -> Iterator[Message]:
+    for message in messages:
+        tally.take(message)
+        yield message

@@ -1,0 +1,130 @@
+"""What a replay came to, as plain data and in words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from heed.bags.figures import Gap
+from heed.bags.findings import Findings, Spell
+from heed.bags.partings import Parting
+
+SHOWN = 12
+"""Items of a list that are put into words. The data has all."""
+SAME_PATH = (
+    "The sensors still follow the recorded path: after the first parting, the robot would have "
+    "been elsewhere."
+)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Times are seconds since the bag's start."""
+
+    bag: str
+    mode: Literal["exact", "shadow"]
+    what_if: bool
+    """Whether the weights, tasks or settings are other than the recorded ones."""
+    duration: float
+    scans: int
+    distance: float | None
+    min_range: float | None
+    agreement: float | None
+    """The share of the replayed decisions whose winners are all the recorded ones."""
+    decisions: int
+    """How many were replayed."""
+    dropped: int
+    """Decisions that the executive made and the bag lacks."""
+    unreplayable: int
+    """Decisions in the bag that could not be replayed."""
+    noise: float | None
+    """The share of the decisions that a shadow misses with nothing changed."""
+    partings: tuple[Parting, ...]
+    unlisted: int
+    """Further partings."""
+    gaps: tuple[Gap, ...]
+    findings: Findings
+    warnings: tuple[str, ...]
+
+    def agrees(self, tolerance: float = 0.0) -> bool:
+        """Return whether at most a share of the decisions part. If none can be told, they do."""
+        if self.agreement is None:
+            return not self.unreplayable
+        return 1 - self.agreement <= tolerance + 1e-12
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def lines(self) -> Iterator[str]:
+        figures = [f"{self.duration:.1f} s", f"{self.scans} scans"]
+        if self.distance is not None:
+            figures.append(f"{self.distance:.2f} m by odometry")
+        if self.min_range is not None:
+            figures.append(f"nearest return {self.min_range:.3f} m")
+        yield f"{self.bag}: {', '.join(figures)}"
+        yield from self.verdict()
+        yield from _listed("Partings", [_parting(each) for each in self.partings], self.unlisted)
+        found, would = self.findings, self.mode == "shadow" or self.what_if
+        yield from _spells(
+            "Would have had the wheels" if would else "Had the wheels", found.driving
+        )
+        yield from _spells("Takeovers", found.takeovers)
+        guard = "would have stepped in" if self.mode == "shadow" else "stepped in"
+        yield from _spells(f"The guard {guard}", found.guard)
+        seen = [f"{name}: in {_count(n, 'image')}" for name, n in sorted(found.sightings.items())]
+        yield from _listed("Seen", seen)
+        peaks = sorted(found.peaks.items(), key=lambda item: -item[1].value)
+        felt = [f"{name}: {peak.value:.2f} at {peak.time:.1f} s" for name, peak in peaks]
+        yield from _listed("Needs and emotions at their strongest", felt)
+        yield from _spells("Moods", found.moods)
+        gaps = [f"{gap.topic}: {gap.start:.1f} to {gap.stop:.1f} s" for gap in self.gaps]
+        yield from _listed("Sensor gaps", gaps)
+
+    def verdict(self) -> Iterator[str]:
+        if self.agreement is None:
+            if self.unreplayable or self.mode == "exact":
+                yield "None of the recorded decisions could be replayed."
+                return
+            yield (
+                "The bag holds no decisions of Heed's, so Heed ran in shadow on its sensors. They "
+                "follow the recorded path, whatever Heed would have driven."
+            )
+            return
+        same = round(self.agreement * self.decisions)
+        share = min(100 * self.agreement, 100 if same == self.decisions else 99.9)
+        kind = "Exact replay" if self.mode == "exact" else "Shadow replay, which is approximate"
+        yield f"{kind}: {same} of {self.decisions} decisions agree ({share:.1f} %)."
+        if self.noise:
+            yield (
+                f"With nothing changed, a shadow misses {100 * self.noise:.2g} % of them. Those "
+                "count as agreeing, unless the change makes a further difference."
+            )
+        if self.what_if and self.partings:
+            yield SAME_PATH
+
+
+def _parting(parting: Parting) -> str:
+    return (
+        f"{parting.start:.2f} to {parting.end:.2f} s, {' and '.join(parting.resources)}: "
+        f"was {parting.recorded}, now {parting.replayed}"
+    )
+
+
+def _spells(title: str, spells: Mapping[str, Spell]) -> Iterator[str]:
+    longest = sorted(spells.items(), key=lambda item: -item[1].seconds)
+    told = [
+        f"{name}: {spell.seconds:.1f} s, {_count(spell.times, 'time')}, from {spell.first:.1f} s"
+        for name, spell in longest
+    ]
+    return _listed(title, told)
+
+
+def _listed(title: str, items: list[str], further: int = 0) -> Iterator[str]:
+    if items:
+        yield f"\n{title}"
+        yield from (f"  {item}" for item in items[:SHOWN])
+    if more := len(items[SHOWN:]) + further:
+        yield f"  and {more} more"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

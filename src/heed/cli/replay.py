@@ -1,0 +1,81 @@
+"""`heed replay`."""
+
+import sys
+from contextlib import redirect_stdout
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from heed.cli.options import Changes, assignments
+from heed.cli.weights import Json
+
+
+def replay(
+    bag: Annotated[Path, typer.Argument(help="A bag's folder, or an .mcap, .db3 or .bag file.")],
+    robot: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The robot's profile, such as burger.")
+    ] = None,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="F.yaml", help="What if it had these weights?")
+    ] = None,
+    scenario: Annotated[
+        str | None, typer.Option(metavar="F.yaml", help="What if it had this site and its tasks?")
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="T", help="What if it had this task instead? May be repeated."),
+    ] = None,
+    schemas: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="F.yaml", help="What if it had this task file? May be repeated."),
+    ] = None,
+    changes: Changes = None,
+    tolerance: Annotated[
+        float,
+        typer.Option(min=0, max=1, metavar="SHARE", help="Of the decisions, that may part."),
+    ] = 0.0,
+    namespace: Annotated[
+        str | None, typer.Option(metavar="NS", help="Which robot, if the bag holds several.")
+    ] = None,
+    topic: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROLE=NAME", help="Choose a topic, such as scan=/scan_front."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="F.html", help="Write a page that stands alone.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="F.csv", help="Write a row for each cycle.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Run a bag's decisions again, or show what Heed makes of any robot's bag.
+
+    Exits with 1 if the decisions part from the recorded ones.
+    """
+    from heed.bags.replay import Replay
+    from heed.cli.replaying import check_output, run
+
+    check_output(report, (".html", ".htm"), bag)
+    check_output(csv, (".csv",), bag)
+    settings, topics = assignments("--set", changes), assignments("--topic", topic)
+    with redirect_stdout(sys.stderr):  # a user's behaviour may print
+        replayed = Replay(
+            bag,
+            robot,
+            weights,
+            scenario,
+            tasks=task or (),
+            schemas=schemas or (),
+            settings=settings,
+            namespace=namespace,
+            topics=topics,
+        )
+        run(replayed, report=report, csv=csv)
+    summary = replayed.summary
+    typer.echo(dumps(summary.to_json()) if json else "\n".join(summary.lines()))
+    for warning in summary.warnings:
+        typer.echo(f"Note: {warning}", err=True)
+    raise typer.Exit(0 if summary.agrees(tolerance) else 1)

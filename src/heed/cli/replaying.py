@@ -1,0 +1,59 @@
+"""Runs a replay for the command line, and writes its report and its table."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from heed.bags.folder import METADATA
+from heed.bags.replay import Replay
+from heed.bags.table import write_csv
+from heed.cli.progress import progress
+from heed.errors import InputError
+from heed.pages.timeline import Timeline
+from heed.scene import Scene
+
+
+def check_output(path: Path | None, endings: tuple[str, ...], bag: Path) -> None:
+    """Refuse now what would otherwise fail after a long replay, or destroy a file of the bag."""
+    if path is None:
+        return
+    target = Path(os.path.realpath(path))
+    if target.suffix.lower() not in endings:
+        link = f", a link to '{target}'," if path.is_symlink() else ""
+        raise InputError(f"'{path}'{link} should end in {endings[0]}")
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write '{path}': the folder '{path.parent}' does not exist")
+    if target.is_dir():
+        raise InputError(f"cannot write '{path}': it is a folder")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"cannot write '{path}': permission denied")
+    # In a bag's folder, only a hard link could have such an ending and be one of its files.
+    folder = bag.parent if bag.name == METADATA else bag
+    files = [bag, *(file for file in folder.glob("*") if file.suffix.lower() not in endings)]
+    if target.exists() and any(file.exists() and file.samefile(target) for file in files):
+        raise InputError(f"cannot write '{path}': it is a file of the bag. Name another.")
+
+
+def run(replay: Replay, *, report: Path | None, csv: Path | None) -> None:
+    timeline = Timeline() if report else None
+
+    def scenes() -> Iterator[Scene]:
+        with progress("Replaying", replay.duration, "s") as tell:
+            for scene in replay:
+                tell(scene.time)
+                if timeline:
+                    timeline.add(scene)
+                yield scene
+
+    try:
+        if csv:
+            write_csv(csv, scenes())
+        else:
+            deque(scenes(), maxlen=0)
+        if report and timeline:
+            from heed.pages.report import write_report
+
+            write_report(report, timeline, replay.summary.to_json(), replay.floor)
+    except OSError as error:
+        raise InputError(f"the replay broke off: {error}") from None
