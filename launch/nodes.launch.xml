@@ -36,7 +36,13 @@
   <arg name="motivation" default="$(var executive)" description="Run the needs on this machine"/>
   <arg name="emotion" default="$(var executive)" description="Run the emotions on this machine"/>
   <arg name="monitor" default="$(var executive)" description="Report on /diagnostics from this machine"/>
-  <arg name="record" default="false" description="Record a new MCAP bag, heed-DATE-TIME, in this folder"/>
+  <arg name="record" default="false"
+       description="A new folder to record a bag in; true names it heed-DATE-TIME"/>
+  <arg name="record_images" default="compressed" description="Which of the camera's images to record.">
+    <choice value="compressed"/>
+    <choice value="raw"/>
+    <choice value="none"/>
+  </arg>
   <arg name="rviz" default="false" description="Open RViz"/>
 
   <!-- A launch that is killed ends nothing, so the kernel is asked to. -->
@@ -49,6 +55,7 @@
     <set_env name="HEED_SIMULATED" value="$(var use_sim_time)"/>
     <set_env name="HEED_WEIGHTS" value="$(var weights)"/>
     <set_env name="HEED_FEARS" value="$(var fears)"/>
+    <set_env name="HEED_RECORD" value="$(var record)"/>
     <set_env name="HEED_PAD" value="$(var pad)"/>
     <let name="programs" value="$(find-pkg-prefix heed_ros)/lib/heed_ros"/>
     <let name="profile" value="$(command '&quot;$(var programs)/preflight&quot;' warn)"/>
@@ -131,14 +138,16 @@
       <remap from="/tf_static" to="$(var tf_topic)_static"/>
     </node>
 
-    <!-- Not heed/requests: whoever subscribes to that is taken to serve them. -->
-    <group if="$(var record)">
-      <let name="prefix" value="$(eval &quot;('/' + '$(var namespace)'.strip('/')).rstrip('/')&quot;)"/>
-      <let name="sensors" value="scan|odom|battery_state|tf|tf_static|(camera|oakd)/(.*/)?(camera_info|compressed)"/>
-      <let name="own" value="cmd_vel|joy|heed/(percepts|signals|mood|decision|keyframe|weights|override|cmd_vel|guard_state|outcomes)"/>
-      <let name="topics" value="^(/clock|/tf|/tf_static|/diagnostics|$(var prefix)/($(var sensors)|$(var own)))$"/>
-      <executable name="recorder" output="screen" launch-prefix="$(var tied)"
-                  cmd="ros2 bag record --storage mcap --output heed-$(var run_id) --regex $(var topics)"/>
-    </group>
+    <let name="recording" value="$(eval &quot;r'''$(var record) '''.strip().lower() not in ('', 'false', '0')&quot;)"/>
+    <node pkg="heed_ros" exec="recorder" exec_name="recorder" if="$(var recording)" output="screen"
+          launch-prefix="$(var hold)" respawn="true">
+      <param name="robot" value="$(var profile)" type="str"/>
+      <param name="bag" value="$(var record)" type="str"/>
+      <param name="images" value="$(var record_images)" type="str"/>
+      <param name="simulated" value="$(var use_sim_time)" type="bool"/>
+      <param name="run_id" value="$(var run_id)" type="str"/>
+      <remap from="tf" to="$(var tf_topic)"/>
+      <remap from="tf_static" to="$(var tf_topic)_static"/>
+    </node>
   </group>
 </launch>

@@ -1,6 +1,5 @@
 """What the launch files ask for, read without starting it."""
 
-import re
 from importlib import import_module
 from typing import get_args
 from xml.etree import ElementTree
@@ -14,7 +13,8 @@ from heed.shipped import CONFIG
 from ros.harness import executable
 from ros.launching import FOLDER, LaunchError, describe
 
-FILES = sorted(file.name for file in FOLDER.glob("*.launch.xml"))
+FILES = sorted({file.name for file in FOLDER.glob("*.launch.xml")} - {"replay.launch.xml"})
+"""Those that start Heed."""
 
 
 def by_name(file, **arguments):
@@ -82,23 +82,27 @@ def test_tf_is_read_where_that_kind_of_robot_publishes_it(arguments, topic):
     assert programs["rviz2"].remaps == {"/tf": topic, "/tf_static": f"{topic}_static"}
 
 
-def test_each_recording_is_a_new_bag_of_this_robot_alone():
-    def options(**arguments):
-        words = by_name("sim.launch.xml", record=True, **arguments)["ros2"].arguments
-        assert words[:2] == ["bag", "record"]
-        return dict(zip(words[2::2], words[3::2], strict=True))
+@pytest.mark.parametrize("file", FILES)
+def test_every_launch_records_on_request(file):
+    assert "recorder" not in by_name(file, robot="burger")
+    recorder = by_name(file, robot="burger", record="my bag", namespace="tb1")["recorder"]
+    assert (recorder.namespace, recorder.parameters["bag"]) == ("/tb1", "my bag")
+    parameters_of("recorder").model_validate(recorder.parameters)
 
-    plain, named = options(), options(namespace="tb1")
-    assert plain["--storage"] == "mcap"
-    assert plain["--output"] != named["--output"]
-    candidates = ["/scan", "/tb1/scan", "/tb2/scan", "/tf", "/tb1/heed/decision"]
-    candidates += ["/tb1/heed/requests", "/tb1/camera/image_raw", "/tb2/camera/camera_info"]
 
-    def recorded(regex):
-        return [topic for topic in candidates if re.search(regex, topic)]
+def test_a_launch_that_would_record_over_something_starts_nothing(tmp_path):
+    with pytest.raises(LaunchError, match="never overwrites"):
+        describe("turtlebot.launch.xml", robot="burger", record=tmp_path)
 
-    assert recorded(plain["--regex"]) == ["/scan", "/tf"]
-    assert recorded(named["--regex"]) == ["/tb1/scan", "/tf", "/tb1/heed/decision"]
+
+def test_a_bag_is_played_in_a_namespace_with_its_own_clock_and_tf():
+    programs = by_name("replay.launch.xml", bag="monday")
+    assert {name: p.namespace for name, p in programs.items()} == {
+        "player": "/replay",
+        "rviz2": "/replay",
+    }
+    assert programs["rviz2"].remaps == {"/clock": "clock", "/tf": "tf", "/tf_static": "tf_static"}
+    parameters_of("player").model_validate(programs["player"].parameters)
 
 
 def test_rviz_asks_for_topics_that_exist_with_their_types_and_a_qos_that_matches():

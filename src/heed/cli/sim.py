@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from heed.cli.options import Changes, Taught, Without, assignments, switched_off
+from heed.errors import InputError
 
 
 def sim(
@@ -29,6 +30,12 @@ def sim(
         Path | None,
         typer.Option(metavar="F.gif", help="Draw the map, the camera and working memory."),
     ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="BAG", help="Record a rosbag2 bag in this new folder.")
+    ] = None,
+    record_images: Annotated[
+        bool, typer.Option("--record-images", help="Keep the camera's images in the bag too.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Run a scenario in the simulator. Exits with 0 if all its tasks are done with no contact."""
@@ -36,12 +43,17 @@ def sim(
     from heed.sim.simulation import Simulation
 
     check_outputs(trace, animation, fears)
+    if record_images and not record:
+        raise InputError("--record-images needs a bag to put them in. Add --record BAG.")
     # A user's behaviour may print, and standard output is kept for the result.
     with redirect_stdout(sys.stderr):
         settings = assignments("--set", changes) | switched_off(without)
         known = fears if fears and fears.exists() else None
         simulation = Simulation.load(scenario, seed, weights, settings=settings, fears=known)
-        result = run(simulation, trace=trace, animation=animation)
+        if record:
+            simulation.record(record, images=record_images)
+        with simulation:
+            result = run(simulation, trace=trace, animation=animation)
     if fears:
         simulation.save_fears(fears)
     typer.echo(result.to_json() if json else summary(simulation))

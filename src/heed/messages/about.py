@@ -5,12 +5,12 @@ from __future__ import annotations
 import zlib
 from array import array
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 from pydantic import ValidationError
 
+from heed import __version__
 from heed.errors import InputError
 from heed.files.document import Document, describe
 from heed.maps import MAX_CELLS, Map
@@ -42,8 +42,7 @@ class About:
             (str(path), path.read_text("utf-8", "replace").replace("\0", ""))
             for path in (site.document.path, *site.schemas)
         )
-        own = version("heed-robotics")
-        return cls(own, seed, settings, site.robot, files, site.map, site.keepout)
+        return cls(__version__, seed, settings, site.robot, files, site.map, site.keepout)
 
     def site(self, folder: Path) -> Site:
         """Write the files into an empty folder, which must outlast the site that is returned."""

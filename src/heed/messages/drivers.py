@@ -2,18 +2,47 @@
 
 import math
 from array import array
+from collections.abc import Iterator
 
 from heed.geometry import Pose
 from heed.messages.fields import float32_field, stamp_message
 from heed.messages.types import Message, Types
-from heed.readings import Image, Intrinsics, Odometry, Scan
-from heed.robot import Robot
+from heed.readings import Image, Intrinsics, Odometry, Readings, Scan
+from heed.robot import CameraProfile, Robot
 
 MAP = "map"
 ODOM = "odom"
 BODY = "base_footprint"
 LIDAR = "base_scan"
 CAMERA = "camera_optical_frame"
+
+
+def camera_topics(name: str) -> tuple[str, str, str]:
+    """Return a camera's raw, compressed and info topics, as image_transport names them."""
+    folder, slash, _ = name.rpartition("/")
+    return name, f"{name}/compressed", f"{folder}{slash}camera_info"
+
+
+def reports(
+    msg: Types, now: float, readings: Readings, camera: CameraProfile | None
+) -> Iterator[tuple[str, Message]]:
+    """Yield the topic and the message of each reading. With no camera, an image is left out."""
+    yield "heed/hazards", msg.Hazards(names=sorted(readings.hazards or ()))
+    if readings.odometry and readings.correction:
+        edges = [
+            transform_message(msg, now, MAP, ODOM, readings.correction),
+            transform_message(msg, now, ODOM, BODY, readings.odometry.pose),
+        ]
+        yield "tf", msg.TFMessage(transforms=edges)
+        yield "odom", odometry_message(msg, readings.odometry)
+    if readings.scan:
+        yield "scan", scan_message(msg, readings.scan)
+    if camera and readings.image and readings.intrinsics:
+        images, _, lenses = camera_topics(camera.topic)
+        yield lenses, intrinsics_message(msg, now, readings.intrinsics)
+        yield images, image_message(msg, readings.image)
+    if readings.battery is not None:
+        yield "battery_state", battery_message(msg, now, readings.battery)
 
 
 def scan_message(msg: Types, scan: Scan) -> Message:

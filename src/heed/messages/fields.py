@@ -38,6 +38,11 @@ def values_message(msg: Types, values: Mapping[str, float]) -> Message:
     return msg.Values(names=list(values), values=array("d", values.values()))
 
 
+def signals_message(msg: Types, now: float, values: Mapping[str, float]) -> Message:
+    stamp = stamp_message(msg, now)
+    return msg.Signals(stamp=stamp, names=list(values), values=array("d", values.values()))
+
+
 def read_values(message: Message) -> dict[str, float]:
     names, values = message.names, message.values.tolist()
     if len(names) != len(values):

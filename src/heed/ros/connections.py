@@ -5,7 +5,7 @@ from itertools import product
 
 from heed.ros.symptoms import NODES, SCAN, Endpoint, Finding, Graph
 
-ONLOOKERS = ("_ros2cli", "rosbag2_recorder", "rviz", "rqt")
+ONLOOKERS = ("_ros2cli", "recorder", "rosbag2_recorder", "rviz", "rqt")
 """How the names of nodes begin that subscribe to cmd_vel, and are no base."""
 
 

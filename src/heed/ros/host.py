@@ -1,6 +1,7 @@
 """What every node shares: its parameters, its site, and how it starts, spins and ends."""
 
 import gc
+import json
 import os
 import signal
 import sys
@@ -26,7 +27,7 @@ from heed.messages.fields import NANOSECONDS
 from heed.robot import Robot, load_robot
 from heed.ros.endings import ENDINGS
 from heed.ros.parameters import Parameters
-from heed.ros.topics import Topic
+from heed.ros.topics import SETTINGS, Topic
 from heed.settings import Settings
 from heed.site import Site
 
@@ -43,16 +44,20 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
 
     signal_poll = 0.1
     """s; the longest that an idle node takes to notice a request to end."""
+    needs_robot = True
 
     def __init__(self, name: str, parameters: type[P], *stages: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
         self.options = self._read_options(parameters)
         self.settings = self._read_settings(stages)
-        if not (self.options.robot or self.options.scenario):
+        if self.needs_robot and not (self.options.robot or self.options.scenario):
             raise InputError(
                 "no robot is named. Set the parameter 'robot' or 'scenario', "
                 "as in: --ros-args -p robot:=burger"
             )
+        own = self.settings.model_dump(mode="json", include=set(stages))
+        if own := own | self.options.model_dump(include={"seed"}):
+            self.advertise(SETTINGS).publish(SETTINGS.type(data=json.dumps(own)))
 
     @cached_property
     def site(self) -> Site:

@@ -75,3 +75,20 @@ class ExecutiveParameters(EffectParameters):
         "auto", description="how the last executive's tasks return: auto, paused, running or never"
     )
     run_id: str = Field("", description="names one launch, so that a respawn is told from a start")
+
+
+class RecorderParameters(Parameters):
+    bag: str = Field("heed-bag", min_length=1, description="a new folder; true: heed-RUN_ID")
+    images: Literal["compressed", "raw", "none"] = Field(
+        "compressed", description="which of the camera's images to keep: compressed, raw or none"
+    )
+    simulated: bool = Field(False, description="whether the bag's time is that of /clock")
+    run_id: str = Field("", description="names one launch, so that a respawn goes on with its bag")
+
+
+class PlayerParameters(Parameters):
+    bag: str = Field("", description="the bag to play")
+    source: str = Field("", description="the robot's namespace in the bag, if that holds several")
+    speed: float = Field(1.0, gt=0, le=100, description="seconds of the bag a second")
+    start: float = Field(0.0, ge=0, description="s into the bag at which to begin")
+    map_frame: str = Field("map", description="the tf frame in which the scenario is written")

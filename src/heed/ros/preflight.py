@@ -50,12 +50,21 @@ def check_fears(fears: str, scenario: str, robot: str) -> None:
     stored_fears(Path(fears).expanduser(), Site.load(scenario or os.devnull, robot=robot).map)
 
 
+def check_bag(record: str) -> None:
+    """Refuse to record over anything."""
+    if record.lower() not in ("", "false", "0", "true", "1"):
+        from heed.bags.recording import check_new
+
+        check_new(Path(record).expanduser())
+
+
 def main() -> None:
     given = os.environ.get
     simulated = given("HEED_SIMULATED", "").lower() in ("true", "1")
     try:
         name = profile(given("HEED_SCENARIO", ""), given("HEED_ROBOT", ""), simulated=simulated)
         check_teaching(given("HEED_WEIGHTS", ""), given("HEED_PAD", ""))
+        check_bag(given("HEED_RECORD", ""))
         if fears := given("HEED_FEARS"):
             check_fears(fears, given("HEED_SCENARIO", ""), name)
     except InputError as error:

@@ -13,6 +13,8 @@ from std_msgs.msg import Bool, Empty, String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from heed.messages.drivers import camera_topics
+
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Matches any publisher, and never works through a backlog."""
 QUEUED = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -32,14 +34,18 @@ class Topic(NamedTuple):
     offered: QoSProfile = RELIABLE
     requested: QoSProfile = NEWEST
 
+    @property
+    def type_name(self) -> str:
+        """Such as sensor_msgs/msg/LaserScan."""
+        return f"{self.type.__module__.partition('.')[0]}/msg/{self.type.__name__}"
+
 
 def camera(name: str) -> tuple[Topic, Topic, Topic]:
-    """Return a camera's raw, compressed and info topics, as image_transport names them."""
-    folder, slash, _ = name.rpartition("/")
+    raw, compressed, info = camera_topics(name)
     return (
-        Topic(name, Image, QoSProfile(depth=1)),
-        Topic(f"{name}/compressed", CompressedImage),
-        Topic(f"{folder}{slash}camera_info", CameraInfo),
+        Topic(raw, Image, QoSProfile(depth=1)),
+        Topic(compressed, CompressedImage),
+        Topic(info, CameraInfo),
     )
 
 
@@ -77,6 +83,10 @@ OVERRIDE = Topic("heed/override", msg.Override, LAST_LATCHED, LAST_LATCHED)
 KEYFRAME = Topic("heed/keyframe", msg.Keyframe, LAST_LATCHED, LAST_LATCHED)
 WEIGHTS = Topic("heed/weights", msg.Weights, LAST_LATCHED, LAST_LATCHED)
 LESSON = Topic("heed/lesson", msg.Lesson, QoSProfile(depth=200), QoSProfile(depth=200))
+
+# For bags. Each node tells the executive its own settings, as a JSON object.
+ABOUT = Topic("heed/about", msg.About, LAST_LATCHED, LAST_LATCHED)
+SETTINGS = Topic("heed/settings", String, LAST_LATCHED, LATCHED)
 
 # For people to look at. Only the newest counts, and a slow viewer must not hold the executive up.
 MARKERS = Topic("heed/markers", MarkerArray, QoSProfile(depth=1))

@@ -6,11 +6,11 @@ import time
 from rclpy.node import Node
 
 from heed.executive.decision import Decision
+from heed.messages.moods import read_mood
 from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control.desk import Desk
 from heed.ros.diagnostics import Diagnostics
-from heed.ros.messages.moods import read_mood
 from heed.ros.messages.views import caption, grid_message, markers_message, path_message
 from heed.ros.symptoms import Finding
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import logging
+import weakref
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from heed.agent import Agent
 from heed.emotion.fear_file import read_fears, write_fears
@@ -23,6 +24,9 @@ from heed.teaching.moments import Moment
 from heed.teaching.stale import stale_weights
 from heed.teaching.tutor import Tutor
 from heed.teaching.weights_file import read_weights
+
+if TYPE_CHECKING:
+    from heed.sim.recorder import Recorder
 
 
 class Simulation:
@@ -49,6 +53,15 @@ class Simulation:
         self.tutor = Tutor(self.course, site.robot, settings.teaching) if teach else None
         self.agent.pilot.executive.weights = self.course.weights
         self._period = 1 / settings.executive.rate
+        self._settings, self._seed = settings, seed
+        self._recorder: Recorder | None = None
+        self._recorded_all = False
+
+    def __enter__(self) -> Simulation:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @classmethod
     def load(
@@ -59,6 +72,7 @@ class Simulation:
         teach: bool = False,
         settings: Mapping[str, Any] | None = None,
         fears: str | Path | None = None,
+        record: str | Path | None = None,
     ) -> Simulation:
         """Read a scenario file, or a shipped scenario by name.
 
@@ -68,6 +82,7 @@ class Simulation:
             teach: learn from `joy`, going on from the lessons that lie beside `weights`.
             settings: by dotted names.
             fears: a file of the places that the robot fears on this map. It is not written to.
+            record: a new folder, in which the run is recorded as a bag.
         """
         course = None
         if weights is not None:
@@ -77,12 +92,34 @@ class Simulation:
             logging.getLogger("heed").warning("%s: %s", weights, stale)
         if fears is not None:
             sim.agent.emotion.fear.learned = read_fears(fears, sim.site.map)
+        if record is not None:
+            sim.record(record)
         return sim
+
+    def record(self, path: str | Path, *, images: bool = False) -> None:
+        """Record from now on in a new bag. It is whole once the run is `done`, or is closed."""
+        from heed.messages.about import About
+        from heed.sim.recorder import Recorder  # loads the types of ROS's messages
+
+        about = About.of(self.site, self._settings, self._seed)
+        recorder = Recorder(path, about, self.physics.time, images=images)
+        self.close()
+        self._recorder, self._recorded_all = recorder, False
+        weakref.finalize(self, recorder.close)  # also at exit, as after Ctrl-C
+
+    def close(self) -> None:
+        """Finish the bag, if there is one. Further steps would go into a further file of it."""
+        if self._recorder:
+            self._recorder.close()
 
     def save_weights(self, path: str | Path) -> None:
         """Write the weights, with the lessons beside them. This ends the lesson."""
         if self.tutor:
             self.tutor.keep()
+        if self._recorder:
+            self._recorder.keep()
+            if self.done:
+                self.close()
         self.course.save(path)
 
     def save_fears(self, path: str | Path) -> None:
@@ -113,7 +150,8 @@ class Simulation:
         if self.tutor:
             self.agent.pilot.executive.weights = self.tutor.weights
         fed = {**physics.events(), **(signals or {})}
-        cycle = self.agent.step(now, readings, fed, physics.outcomes(), override)
+        outcomes = physics.outcomes()
+        cycle = self.agent.step(now, readings, fed, outcomes, override)
         decision = cycle.decision
         if self.tutor:
             self.tutor.step(now, partial(Moment.of, decision), override)
@@ -135,6 +173,12 @@ class Simulation:
         )
         physics.serve(decision.requests, decision.cancels)
         physics.advance(cycle.guard.command, self._period)
+        if self._recorder:
+            self._recorder.add(frame, fed, outcomes, override)
+            # A takeover that is under way may still go on, or be kept.
+            if override is None and not self._recorded_all and self.done:
+                self._recorded_all = True
+                self.close()
         return frame
 
     def run(self) -> Result:

@@ -12,6 +12,7 @@ from heed.ros.control.silences import Silences
 from heed.ros.control.status import Status
 from heed.ros.control.steering import Steering
 from heed.ros.effects import EffectsClient
+from heed.ros.herald import Herald
 from heed.ros.host import Host
 from heed.ros.parameters import ExecutiveParameters
 from heed.ros.sources import Sources
@@ -35,6 +36,7 @@ class Desk:
         self._sources = sources
         self._effects = effects
         self._obey = obey
+        self._herald = Herald(node)
         self.silences = Silences(node)
         self.status = Status(node, pilot, self.silences, self._troubles)
         self._goals = Goals(node, pilot.executive, self.status.step_of, self._on_order)
@@ -82,6 +84,7 @@ class Desk:
         self._sources.bind(library)
         try:
             self._pilot.reload(site)
+            self._herald.reload(site)
         finally:
             self._sources.bind(self._pilot.executive.library)
 

@@ -1,4 +1,4 @@
-"""What the emotion node reads of a decision, and the messages that express its mood."""
+"""What the emotion node reads of a decision, and the markers that express its mood."""
 
 import math
 
@@ -14,8 +14,7 @@ from heed.emotion.mood import Mood
 from heed.emotion.situation import Doings
 from heed.executive.decision import Link
 from heed.geometry import Pose
-from heed.messages.fields import read_values, stamp_message
-from heed.ros.messages.types import ROS
+from heed.messages.fields import read_values
 
 HALO, LIGHT = 0.3, 0.12
 """m: the radius of the ring of lights around the robot, and the width of one light."""
@@ -32,21 +31,6 @@ def read_doings(decision: msg.Decision) -> Doings:
         overruled=decision.overruled,
         edges=lambda: [Link(e.parent, e.child, e.weight, e.open) for e in decision.edges],
     )
-
-
-def mood_message(now: float, mood: Mood) -> msg.Mood:
-    return msg.Mood(
-        stamp=stamp_message(ROS, now),
-        name=mood.name,
-        cause=mood.cause,
-        valence=float(mood.valence),
-        arousal=float(mood.arousal),
-        control=float(mood.control),
-    )
-
-
-def read_mood(message: msg.Mood) -> Mood:
-    return Mood(message.name, message.cause, message.valence, message.arousal, message.control)
 
 
 def feelings_message(mood: Mood, pose: Pose, feared: FloatArray, frame: str) -> MarkerArray:

@@ -10,11 +10,14 @@ from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from heed.arrays import BoolArray
 from heed.executive.decision import Decision
 from heed.executive.tasks import Task
+from heed.maps import Map
 from heed.messages.fields import stamp_message
 from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE
+from heed.world.grid import Grid
 from heed.world.world import World
 
 UNKNOWN, FREE, KEPT_OUT, OCCUPIED = -1, 0, 60, 100
@@ -82,11 +85,20 @@ def path_message(world: World, frame: str) -> Path:
 
 def grid_message(world: World, frame: str) -> OccupancyGrid:
     grid = world.grid
-    cells = np.full(grid.free.shape, UNKNOWN, np.int8)
-    cells[grid.free], cells[grid.keepout], cells[grid.occupied] = FREE, KEPT_OUT, OCCUPIED
-    message = OccupancyGrid(header=Header(stamp=stamp_message(ROS, world.now), frame_id=frame))
+    return map_message(grid, frame, world.now, grid.keepout)
+
+
+def map_message(
+    floor: Map | Grid, frame: str, now: float = 0.0, keepout: BoolArray | None = None
+) -> OccupancyGrid:
+    cells = np.full(floor.free.shape, UNKNOWN, np.int8)
+    cells[floor.free] = FREE
+    if keepout is not None:
+        cells[keepout] = KEPT_OUT
+    cells[floor.occupied] = OCCUPIED
+    message = OccupancyGrid(header=Header(stamp=stamp_message(ROS, now), frame_id=frame))
     message.info.height, message.info.width = map(int, cells.shape)
-    message.info.resolution, message.info.origin = grid.resolution, _pose(*grid.origin)
+    message.info.resolution, message.info.origin = float(floor.resolution), _pose(*floor.origin)
     message.data = array("b", cells.tobytes())
     return message
 

@@ -6,15 +6,18 @@ from heed_ros import msg
 from rclpy.serialization import deserialize_message, serialize_message
 
 from heed.emotion.emotion import PERIOD, Emotion
+from heed.messages.moods import mood_message
 from heed.messages.percepts import read_percepts
 from heed.perception.percepts import Percepts
 from heed.ros import topics
 from heed.ros.fear_keeper import FearKeeper
 from heed.ros.host import run
-from heed.ros.inner_node import InnerNode, waiting
+from heed.ros.inner_node import InnerNode
 from heed.ros.light_ring import LightRing
-from heed.ros.messages.moods import feelings_message, mood_message, read_doings
+from heed.ros.messages.moods import feelings_message, read_doings
+from heed.ros.messages.types import ROS
 from heed.ros.parameters import EmotionParameters
+from heed.ros.polling import waiting
 
 BARE = len(serialize_message(msg.Percepts()))
 """Bytes of percepts that hold no sweep, view or hazard, and so are outdated by the next."""
@@ -40,7 +43,7 @@ class EmotionNode(InnerNode[EmotionParameters]):
         self._notice()
         signals = self._emotion.step(now, read_doings(decision))
         mood, percepts = self._emotion.mood, self._latest
-        self._moods.publish(mood_message(now, mood))
+        self._moods.publish(mood_message(ROS, now, mood))
         self._ring.show(mood, percepts)
         if percepts and self._feelings.get_subscription_count():
             feared, frame = self._emotion.fear.places(), self.options.map_frame

@@ -11,8 +11,9 @@ from heed.pilot import library_of
 from heed.ros import topics
 from heed.ros.control.names import RELOAD_MOTIVATION
 from heed.ros.host import run
-from heed.ros.inner_node import InnerNode, waiting
+from heed.ros.inner_node import InnerNode
 from heed.ros.parameters import Parameters
+from heed.ros.polling import waiting
 
 
 class MotivationNode(InnerNode[Parameters]):

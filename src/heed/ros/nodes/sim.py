@@ -2,21 +2,19 @@
 
 import math
 import time
-from array import array
 
 from geometry_msgs.msg import Twist, TwistStamped
 from heed_ros import msg
 from rosgraph_msgs.msg import Clock
-from tf2_msgs.msg import TFMessage
 
 from heed.errors import InputError
 from heed.geometry import Pose, Velocity
 from heed.messages import drivers
 from heed.messages.effects import outcome_message, read_requests
-from heed.messages.fields import pose_message, read_stamp, stamp_message
+from heed.messages.fields import pose_message, read_stamp, signals_message, stamp_message
 from heed.messages.sensors import read_twist
-from heed.readings import Readings
 from heed.ros import topics
+from heed.ros.connections import ONLOOKERS
 from heed.ros.host import Host, run
 from heed.ros.messages.types import ROS
 from heed.ros.parameters import USUALLY_STAMPED, SimParameters
@@ -41,6 +39,7 @@ class SimNode(Host[SimParameters]):
             raise InputError("the simulator needs the parameter 'scenario', such as 'demo'")
         self._physics = Physics(self.site, self.settings.sim, self.options.seed)
         self._command = Velocity()
+        self._signalled = False
         self._ticked = self._decided = self._commanded = -math.inf
         camera = self.site.robot.camera
         self._images, _, self._lenses = topics.camera(camera.topic if camera else topics.IMAGE.name)
@@ -78,35 +77,15 @@ class SimNode(Host[SimParameters]):
         self._ticked = wall
         physics.advance(self._command, STEP)
         self._publish(topics.CLOCK, Clock(clock=stamp_message(ROS, physics.time)))
-        self._report(physics.sense(image=self._heard(self._images)))
+        readings = physics.sense(image=self._heard(self._images))
+        for name, message in drivers.reports(ROS, physics.time, readings, self.site.robot.camera):
+            self._out[name].publish(message)
         for outcome in physics.outcomes():
             self._publish(topics.OUTCOMES, outcome_message(ROS, outcome))
-        if self._heard(topics.SIGNALS) and (events := physics.events()):
-            stamp, values = stamp_message(ROS, physics.time), array("d", events.values())
-            signals = msg.Signals(stamp=stamp, names=list(events), values=values)
-            self._publish(topics.SIGNALS, signals)
+        if self._heeded() and (events := physics.events()):
+            self._publish(topics.SIGNALS, signals_message(ROS, physics.time, events))
         if self._heard(topics.TRUTH):
             self._publish(topics.TRUTH, self._truth())
-
-    def _report(self, readings: Readings) -> None:
-        now = self._physics.time
-        self._publish(topics.HAZARDS, msg.Hazards(names=sorted(readings.hazards or ())))
-        if readings.odometry and readings.correction:
-            edges = [
-                drivers.transform_message(ROS, now, drivers.MAP, drivers.ODOM, readings.correction),
-                drivers.transform_message(
-                    ROS, now, drivers.ODOM, drivers.BODY, readings.odometry.pose
-                ),
-            ]
-            self._publish(topics.TF, TFMessage(transforms=edges))
-            self._publish(topics.ODOM, drivers.odometry_message(ROS, readings.odometry))
-        if readings.scan:
-            self._publish(topics.SCAN, drivers.scan_message(ROS, readings.scan))
-        if readings.image and readings.intrinsics:
-            self._publish(self._lenses, drivers.intrinsics_message(ROS, now, readings.intrinsics))
-            self._publish(self._images, drivers.image_message(ROS, readings.image))
-        if readings.battery is not None:
-            self._publish(topics.BATTERY, drivers.battery_message(ROS, now, readings.battery))
 
     def _truth(self) -> msg.Truth:
         physics = self._physics
@@ -124,6 +103,15 @@ class SimNode(Host[SimParameters]):
 
     def _heard(self, topic: topics.Topic) -> bool:
         return topic.name in self._out and self._out[topic.name].get_subscription_count() > 0
+
+    def _heeded(self) -> bool:
+        """Whether signals would reach more than a recorder. An event is sent only once."""
+        if not self._signalled and self._heard(topics.SIGNALS):
+            signals = self._out[topics.SIGNALS.name]
+            listeners = self.get_subscriptions_info_by_topic(signals.topic_name)
+            onlookers = sum(each.node_name.startswith(ONLOOKERS) for each in listeners)
+            self._signalled = signals.get_subscription_count() > onlookers
+        return self._signalled and self._heard(topics.SIGNALS)
 
     def _publish(self, topic: topics.Topic, message: object) -> None:
         self._out[topic.name].publish(message)

@@ -1,0 +1,96 @@
+"""The player node: shows a bag's robot in the node's own namespace, for RViz and the like.
+
+It sends nothing that could move a robot: no command, joypad, override, signal or weights.
+"""
+
+import time
+from collections.abc import Iterator
+
+from rosgraph_msgs.msg import Clock
+
+from heed.bags.bag import Bag, Message
+from heed.bags.topics import find
+from heed.errors import InputError
+from heed.messages.about import read_about
+from heed.messages.fields import NANOSECONDS, stamp_message
+from heed.ros import topics
+from heed.ros.host import Host, run
+from heed.ros.messages.stored import live_message
+from heed.ros.messages.types import ROS
+from heed.ros.messages.views import map_message
+from heed.ros.parameters import PlayerParameters
+from heed.ros.topics import Topic
+
+PERIOD = 0.02
+"""s between two ticks of the clock."""
+DISCOVERY = 2.0
+"""s that listeners are given to find the player."""
+
+
+class PlayerNode(Host[PlayerParameters]):
+    """Stays when the bag has ended, so that what is latched can still be seen."""
+
+    needs_robot = False
+
+    def __init__(self) -> None:
+        super().__init__("player", PlayerParameters)
+        if self.get_namespace() == "/":
+            raise InputError(
+                "the player needs a namespace, or a live robot would take the bag's sensors for "
+                "its own. Add, for example: --ros-args -r __ns:=/replay"
+            )
+        self._bag = bag = Bag(self.options.bag)
+        found = find(bag, self.options.source or None)
+        compressed = found.image and found.image.type.endswith("CompressedImage")
+        wanted = [
+            *((found.scan, topics.SCAN), (found.odom, topics.ODOM), (found.map, topics.MAP)),
+            *((found.tf, topics.TF), (found.tf_static, topics.TF_STATIC)),
+            *((found.battery, topics.BATTERY), (found.camera_info, topics.CAMERA_INFO)),
+            (found.image, topics.COMPRESSED_IMAGE if compressed else topics.IMAGE),
+            (found.heed("decision"), topics.DECISION),
+            (found.heed("mood"), topics.MOOD),
+            (found.heed("guard_state"), topics.GUARD_STATE),
+        ]
+        self._out = {old.name: (new.type, self.advertise(new)) for old, new in wanted if old}
+        self._clock_out = self.advertise(Topic("clock", Clock))
+        start = self.options.start
+        about = bag.last_before(found.heed("about"), bag.duration)
+        if not found.map and about and (floor := read_about(about.decode()).map):
+            self.advertise(topics.MAP).publish(map_message(floor, self.options.map_frame))
+        for message in bag.decoded([found.tf_static, found.map], stop=start):
+            self._send(message)
+        self._messages: Iterator[Message] = bag.decoded(self._out, start)
+        self._next = next(self._messages, None)
+        self._began = time.monotonic() + DISCOVERY
+        self._ended = False
+        self.get_logger().info(f"plays {bag.duration:.0f} s under {self.get_namespace()}")
+        self.every(PERIOD, self._tick)
+
+    def close(self) -> None:
+        self._bag.close()
+
+    def _tick(self) -> None:
+        wall = time.monotonic()
+        if self._ended or wall < self._began:
+            return
+        now = self.options.start + (wall - self._began) * self.options.speed
+        # A machine that cannot keep up plays slower, and still hears a request to end.
+        while self._next and self._next.time <= now and time.monotonic() < wall + 10 * PERIOD:
+            self._send(self._next)
+            self._next = next(self._messages, None)
+        now = min(now, self._next.time if self._next else self._bag.duration)
+        stamp = stamp_message(ROS, self._bag.start / NANOSECONDS + now)
+        self._clock_out.publish(Clock(clock=stamp))
+        if self._next is None:
+            self._ended = True
+            for warning in self._bag.warnings:
+                self.get_logger().warning(warning)
+            self.get_logger().info("the bag has ended")
+
+    def _send(self, message: Message) -> None:
+        kind, publisher = self._out[message.topic]
+        publisher.publish(live_message(kind, message.decode()))
+
+
+def main() -> None:
+    run(PlayerNode)
