@@ -20,6 +20,8 @@ from heed.errors import InputError, Origin
 MAGIC = b"SQLite format 3\0"
 SHUFFLE = 1000
 """Rows. A recorder's threads never put a topic's messages this far out of order."""
+DAMAGE = (apsw.Error, UnicodeError, TypeError)
+"""In a damaged page, any column may seem to hold any kind of value."""
 REPAIR = "`sqlite3 FILE .recover | sqlite3 NEW.db3` may save a part of it."
 
 
@@ -46,7 +48,7 @@ class SqliteFile:
                 raise apsw.SQLError("its times are not whole numbers")
         except apsw.SQLError as error:
             raise InputError(f"this database is not a bag ({error}).", Origin(shown)) from error
-        except (apsw.Error, UnicodeError) as error:
+        except DAMAGE as error:
             raise self._damaged(error) from error
 
     @property
@@ -59,7 +61,7 @@ class SqliteFile:
             for number, count in self._query("SELECT topic_id, count(*) FROM messages GROUP BY 1"):
                 if number in self._by_id:
                     counts[self._by_id[number]] += count
-        except apsw.Error as error:
+        except DAMAGE as error:
             raise self._damaged(error) from error
         return counts
 
@@ -90,7 +92,7 @@ class SqliteFile:
                 yield time, self._by_id[number], data
         except apsw.TooBigError:
             check_size(LARGEST_RECORD + 1, self._shown)
-        except apsw.Error as error:
+        except DAMAGE as error:
             self._warn(f"{self._shown.name} is damaged ({error}); it is read up to the damage.")
 
     def _read_channels(self) -> dict[int, Channel]:
