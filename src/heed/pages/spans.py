@@ -21,7 +21,7 @@ class Spans:
 
     def __init__(self) -> None:
         self.blur = 0.0
-        """s; a pause of this length or less may have been closed."""
+        """s; pauses of this length or less are closed."""
         self._edges: dict[str, array[float]] = {}
         """By name: start, stop, start, stop, ..."""
         self._holding: Collection[str] = ()

@@ -1,6 +1,6 @@
 """A run of any length, boiled down to what a page can draw."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from heed.emotion.expression import LOOKS
@@ -58,9 +58,9 @@ class Timeline:
         self._curves = Curves({key: lane.curves for key, lane in LANES.items() if lane.curves})
         self._spans = {key: Spans() for key, lane in LANES.items() if not lane.curves}
         self._resources: dict[str, Spans] = {}
-        self._signals: tuple[str, ...] = ()
-        self._felt: dict[str, list[tuple[str, str]]] = {}
-        """Of `_signals`, the needs and the emotions: each one's short name and full name."""
+        self._signals: Mapping[str, int] = {}
+        self._felt: dict[str, list[tuple[str, int]]] = {}
+        """Of `_signals`, the needs and the emotions: each one's short name and slot."""
 
     def add(self, scene: Scene) -> None:
         if scene.time - self.end > SILENCE:
@@ -107,8 +107,9 @@ class Timeline:
             contenders = dict.fromkeys([*record.winners.values(), *record.proposals])
             activations, signals = record.activations, record.signals
             numbers["activation"] = [(node, activations.get(node, 0.0)) for node in contenders]
-            for key, names in self._felt_among(tuple(signals)).items():
-                numbers[key] = [(short, signals[name]) for short, name in names]
+            values = signals.array.tolist()
+            for key, slots in self._felt_among(signals.index).items():
+                numbers[key] = [(name, values[slot]) for name, slot in slots]
         if percepts and percepts.battery is not None:
             numbers["battery"] = [("charge", percepts.battery)]
         self._curves.add(time, numbers)
@@ -129,14 +130,14 @@ class Timeline:
         for resource, spans in self._resources.items():
             spans.hold(time, _named(winners.get(resource, "")))
 
-    def _felt_among(self, signals: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
-        if signals != self._signals:
+    def _felt_among(self, signals: Mapping[str, int]) -> dict[str, list[tuple[str, int]]]:
+        if signals is not self._signals:
             self._signals, self._felt = signals, {"need": [], "emotion": []}
-            for name in signals:
+            for name, slot in signals.items():
                 key, _, short = name.partition(".")
                 # Those with an argument are about one node, and come and go with it.
                 if key in self._felt and "(" not in short:
-                    self._felt[key].append((short, name))
+                    self._felt[key].append((short, slot))
         return self._felt
 
     def _lanes(self, spans: dict[str, Spans], since: float) -> Iterator[dict[str, Any]]:

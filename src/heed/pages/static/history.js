@@ -6,6 +6,8 @@
 
 import { lastAt } from "./numbers.js";
 
+/** The seconds from one decision to the next. */
+export const CYCLE = 0.05;
 // Okabe and Ito's colours, with the yellow darkened so that it shows on white.
 const PALETTE = ["#0a84c8", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5ab1e"];
 const UNCOLOURED = "#8b949e";

@@ -1,7 +1,7 @@
 // The report of a replay: it unpacks the data in the page, and links the map and the timeline.
 
 import { element, swatch } from "./dom.js";
-import { History } from "./history.js";
+import { CYCLE, History } from "./history.js";
 import { MapView } from "./map.js";
 import { lasting, written } from "./numbers.js";
 import { TimelineView } from "./timeline.js";
@@ -21,17 +21,18 @@ function pair(term, ...parts) {
   return element("div", {}, element("dt", {}, term), element("dd", {}, ...parts));
 }
 
-function showHeading({ title, facts, kind, meaning, figures, warnings }) {
+function showHeading({ title, kind, meaning, verdict, figures, warnings }) {
   document.title = `${title} · Heed replay`;
   byId("title").textContent = title;
-  byId("facts").textContent = facts.join(" · ");
   byId("kind").append(element("strong", {}, kind), " ", meaning);
+  byId("verdict").textContent = verdict;
   const figure = ([label, value, unit]) => pair(label, value, " ", element("small", {}, unit));
   byId("figures").append(...figures.map(figure));
   byId("warnings").append(...warnings.map((warning) => element("li", {}, warning)));
 }
 
-function showPartings(partings, moveTo) {
+function showPartings({ partings, unlisted }, moveTo) {
+  byId("unlisted").textContent = unlisted ? `and ${unlisted} more times, later` : "";
   byId("partings").hidden = !partings.length;
   for (const { start, end, resources, recorded, replayed } of partings) {
     const onclick = () => moveTo(start);
@@ -39,6 +40,15 @@ function showPartings(partings, moveTo) {
     const cells = [link, end > start ? lasting(end - start) : "1 cycle", resources.join(", "), recorded, replayed];
     byId("parting-rows").append(element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));
   }
+}
+
+function showGrain({ step, lanes }) {
+  const blur = Math.max(0, ...[...lanes.values()].map((lane) => lane.blur ?? 0));
+  const notes = [
+    step > CYCLE && `Curves show the least and greatest value of each ${lasting(step)}.`,
+    blur > 0 && `In crowded lanes, pauses of up to ${lasting(blur)} are closed.`,
+  ];
+  byId("grain").textContent = notes.filter(Boolean).join(" ");
 }
 
 function showMoment(history, time, explain) {
@@ -64,7 +74,7 @@ const timeline = new TimelineView(byId("timeline"), past);
 const map = new MapView(byId("map"), past);
 
 function moveCursor(time) {
-  timeline.cursor = map.cursor = time;
+  timeline.cursor = map.cursor = Math.round(time * 1000) / 1000;
   showMoment(past, timeline.cursor, report.heading.explain);
 }
 
@@ -73,10 +83,10 @@ timeline.addEventListener("pick", ({ detail }) => timeline.seek(1, detail));
 map.addEventListener("pick", ({ detail }) => detail.time !== null && moveCursor(detail.time));
 
 showHeading(report.heading);
-showPartings(report.heading.partings, moveCursor);
+showPartings(report.heading, moveCursor);
 byId("place").hidden = !past.path.times.length;
 byId("ground").textContent = report.ground;
-byId("grain").textContent = report.grain;
+showGrain(past);
 if (report.backdrop) await map.setBackdrop(report.backdrop);
-moveCursor(report.heading.partings[0]?.start ?? report.start);
+moveCursor(report.heading.partings[0]?.start ?? past.path.times[0] ?? 0);
 document.body.ariaBusy = "false";

@@ -4,13 +4,12 @@
 // when they click a row's name. Setting `cursor` fires nothing.
 
 import { button, element, onKeys, redrawing, theme } from "./dom.js";
+import { CYCLE } from "./history.js";
 import { Lane } from "./lane.js";
 import { clamp, lastAt, roundStep } from "./numbers.js";
 
 /** Seconds across the timeline at the greatest zoom. */
 const NARROWEST = 1;
-/** Seconds by which an arrow key moves the cursor at least. */
-const CYCLE = 0.05;
 /** Pixels within which a click lands on the start of a span, and between ticks at least. */
 const [SNAP, TICK] = [5, 80];
 /** The lanes that are told in words at the cursor, and have no rows. */
