@@ -21,6 +21,7 @@ from heed.bags.table import arrays
 from heed.bags.topics import find
 from heed.bags.what_if import WhatIf, without_tasks
 from heed.errors import InputError, Origin
+from heed.executive.weights import Weights
 from heed.maps import Map
 from heed.messages.about import About, read_about
 from heed.messages.maps import read_map
@@ -37,7 +38,7 @@ class Replay:
         self,
         path: str | Path,
         robot: str | None = None,
-        weights: str | Path | None = None,
+        weights: str | Path | Weights | None = None,
         scenario: str | Path | None = None,
         *,
         tasks: Sequence[str] = (),
@@ -50,7 +51,7 @@ class Replay:
 
         Args:
             robot: the shadow's profile, by its name or as a file.
-            weights: a file, in place of all that had been taught.
+            weights: a file or a snapshot, in place of all that had been taught.
             tasks: in place of the recorded ones, or the scenario's.
             schemas: further task files. One replaces the recorded file of its name.
             settings: by dotted names.
@@ -60,7 +61,7 @@ class Replay:
         self._bag = Bag(path)
         weakref.finalize(self, self._bag.close)
         self._topics = find(self._bag, namespace, topics)
-        self._weights = None if weights is None else read_weights(weights)
+        self._weights = read_weights(weights) if isinstance(weights, str | Path) else weights
         self._what_if = WhatIf(robot, scenario, tasks, schemas, settings or {})
         self._notes: dict[str, None] = {}
         self._summary: Summary | None = None
@@ -141,6 +142,8 @@ class Replay:
             self._note("The bag has no velocity commands for the guard to judge.")
         if topics.image and not shadow.site.robot.camera:
             self._note("The robot's profile has no camera, so the images are not looked at.")
+        elif topics.image and all(it.marker is None for it in shadow.site.objects.values()):
+            self._note("Markers are looked for only if a --scenario names them as objects.")
 
     def _sum_up(self, way: Pass, tally: Tally, findings: Findings) -> Summary:
         figures, partings, playback = tally.figures(), way.partings, way.playback

@@ -20,7 +20,7 @@ from heed.messages.moods import mood_message
 from heed.messages.percepts import percepts_message
 from heed.messages.types import STORED, Message, serialise
 from heed.sim.frame import Frame
-from heed.teaching.cues import Cue, Transcript
+from heed.teaching.cues import Cue, Kind, Transcript
 
 LATCHED = {
     *("tf_static", "heed/about", "heed/keyframe"),
@@ -51,8 +51,9 @@ class Recorder:
         """Write a cycle, with what was fed into it. After `close`, the bag gains a further file."""
         if self._recording.fault:
             return
-        if self._closed:
-            self._recording, self._closed = Recording(self._path, run=self._run), False
+        self._reopen()
+        if joy is None and self._transcript.steering:  # an order follows the last decision
+            self._transcript.order(self._now, "release")
         self._now = now = frame.time
         camera = self._about.robot.camera if self._images else None
         for topic, message in drivers.reports(STORED, now, frame.readings, camera):
@@ -71,9 +72,19 @@ class Recorder:
         self._closed = True
         self._recording.close()
 
-    def keep(self) -> None:
-        """Note the end of a lesson."""
-        self._transcript.order(self._now, "keep")
+    def order(self, kind: Kind, node: str = "") -> None:
+        """Note what the tutor is told between cycles, or after the last."""
+        if self._recording.fault:
+            return
+        closed = self._closed
+        self._reopen()
+        self._transcript.order(self._now, kind, node)
+        if closed:
+            self.close()
+
+    def _reopen(self) -> None:
+        if self._closed:
+            self._recording, self._closed = Recording(self._path, run=self._run), False
 
     def _write_decision(self, frame: Frame) -> None:
         percepts, decision = frame.cycle.percepts, frame.cycle.decision
@@ -96,7 +107,6 @@ class Recorder:
             self._transcript.steer(self._now, joy)
         elif self._held:
             self._write("heed/override", STORED.Override(held=False))
-            self._transcript.order(self._now, "release")
         self._held = joy is not None
 
     def _write_command(self, frame: Frame) -> None:

@@ -105,6 +105,8 @@ class Simulation:
         recorder = Recorder(path, about, self.physics.time, images=images)
         self.close()
         self._recorder, self._recorded_all = recorder, False
+        if self.tutor:
+            self.tutor.on_order = recorder.order
         weakref.finalize(self, recorder.close)  # also at exit, as after Ctrl-C
 
     def close(self) -> None:
@@ -116,10 +118,10 @@ class Simulation:
         """Write the weights, with the lessons beside them. This ends the lesson."""
         if self.tutor:
             self.tutor.keep()
-        if self._recorder:
-            self._recorder.keep()
-            if self.done:
-                self.close()
+        elif self._recorder:
+            self._recorder.order("keep")
+        if self.done:
+            self.close()
         self.course.save(path)
 
     def save_fears(self, path: str | Path) -> None:
