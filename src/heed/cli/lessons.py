@@ -1,11 +1,11 @@
-"""Does the work of `heed weights`, and reports it in lines and as data."""
+"""Does the work of `heed weights` and `heed learn`, and reports it in lines and as data."""
 
 import json
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from heed.errors import InputError, Origin
 from heed.executive.library import Library
@@ -17,6 +17,9 @@ from heed.teaching.course_files import CourseFiles
 from heed.teaching.stale import Stale, stale_weights
 from heed.teaching.takeovers import Takeover
 from heed.teaching.words import NOTICEABLE, Change, changes, extent
+
+if TYPE_CHECKING:
+    from heed.bags.lessons import Reading
 
 
 class Report(NamedTuple):
@@ -100,6 +103,29 @@ def reset(file: Path | None) -> Report:
     if kept:
         lines = [f"Reset {path}. What it held is kept as {kept}, and `undo` brings it back."]
     return Report(lines, {"file": str(path), "kept": str(kept) if kept else None})
+
+
+def learn(bags: Sequence[Path], out: Path, start: Path | None, reading: "Reading") -> Report:
+    from heed.bags.lessons import learn_from
+
+    goes_on = bool(start and start.resolve() == out.resolve())
+    Course.load(out, missing_ok=True)  # a file that is no course is refused before the work
+    course = Course.load(start) if start else None
+    known = len(course.takeovers) if course else 0
+    course, accounts = learn_from(bags, course, reading)
+    lines = [line for bag, said in accounts for line in (f"{bag}:", *(f"  {s}" for s in said))]
+    data: dict[str, Any] = {"bags": [{"bag": str(bag), "remarks": said} for bag, said in accounts]}
+    if not (new := course.takeovers[known:]):
+        lines.append("There was nothing to learn, so nothing was written.")
+        return Report(lines, {"file": None, "kept": None, **_data([], []), **data})
+    kept = CourseFiles(out).reset() if out.exists() and not goes_on else None
+    course.save(out)
+    found = _taught_in(new, _shipped())
+    lines += [f"Wrote {out} ({extent(new)}):", *_listed(found)]
+    if kept:
+        lines.append(f"What it held is kept as {kept}. To add to a file, give it as --weights too.")
+    kept_as = str(kept) if kept else None
+    return Report(lines, {"file": str(out), "kept": kept_as, **_data(found, new), **data})
 
 
 def _load(file: Path | None) -> tuple[Path, Course]:

@@ -8,6 +8,8 @@ from heed.cli.check import check
 from heed.cli.demo import demo
 from heed.cli.doctor import doctor
 from heed.cli.evaluate import evaluate
+from heed.cli.explain import explain
+from heed.cli.learn import learn
 from heed.cli.mark import mark
 from heed.cli.replay import replay
 from heed.cli.run import run
@@ -27,10 +29,12 @@ app = typer.Typer(
 for command in (demo, sim, check):
     app.command()(command)
 app.command("eval")(evaluate)
+app.command()(explain)
 app.command()(replay)
 for on_ros in (run, status, pause, resume, stop, reweight, reload, estop, confirm, doctor):
     app.command()(on_ros)
 app.add_typer(weights, name="weights")
+app.command()(learn)
 for with_joypad in (prefer, hand_back):
     app.command()(with_joypad)
 app.add_typer(mark, name="mark")

@@ -1,0 +1,64 @@
+"""Tells a tutor what another was told in a recorded lesson."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from heed.bags.bag import Bag
+from heed.bags.records import Records
+from heed.bags.topics import RobotTopics
+from heed.errors import InputError
+from heed.executive.record import Record
+from heed.messages.lessons import read_cue
+from heed.teaching.cues import Cue
+from heed.teaching.moments import Moment
+from heed.teaching.tutor import Tutor
+
+LATE = 2.0
+"""s by which a cue may be recorded after its decision. A clock that was set back repeats stamps."""
+
+
+def decisions(bag: Bag, topics: RobotTopics) -> Iterator[tuple[float, Record]]:
+    """Yield each decision that has its keyframe, with the time at which it was recorded."""
+    records = Records(bag, topics)
+    for message in bag.decoded([topics.heed("keyframe"), topics.heed("decision")]):
+        if record := records.take(message):
+            yield message.time, record
+
+
+def retell(bag: Bag, topics: RobotTopics, tutor: Tutor) -> None:
+    """Give the lesson again. A takeover that is under way when the bag ends, ends there."""
+    steering = False
+    for record, cue in _paired(bag, topics):
+        if record and cue:
+            tutor.step(record.time, partial(Moment.of, record), cue.command, teaches=cue.teaches)
+        elif record and not steering:  # or else the joypad node did not hear this decision
+            tutor.step(record.time, partial(Moment.of, record), None, teaches=not record.overruled)
+        elif cue and cue.kind == "prefer":
+            with suppress(InputError):  # the person was told so at the time
+                tutor.name_winner(cue.node)
+        elif cue and cue.kind != "steer":
+            getattr(tutor, cue.kind)()
+        steering = cue.kind == "steer" if cue else steering
+    tutor.release()
+
+
+def _paired(bag: Bag, topics: RobotTopics) -> Iterator[tuple[Record | None, Cue | None]]:
+    """Yield decisions and cues as the tutor had them, each command with its decision.
+
+    They come from different nodes, so they are recorded in any order, and either may be lost.
+    """
+    cues = ((it.time, read_cue(it.decode())) for it in bag.decoded([topics.heed("lesson")]))
+    sent, cue = next(cues, (0.0, None))
+    for recorded, record in decisions(bag, topics):
+        while cue and cue.time < record.time and sent <= recorded + LATE:
+            yield None, cue
+            sent, cue = next(cues, (0.0, None))
+        if cue and (cue.time, cue.kind) == (record.time, "steer"):
+            yield record, cue
+            sent, cue = next(cues, (0.0, None))
+        else:
+            yield record, None
+    while cue:
+        yield None, cue
+        _, cue = next(cues, (0.0, None))
