@@ -80,6 +80,9 @@ class Rerun:
     activations: Table
     holders: Sequence[int]
     """By place in the outline; with those that claim nothing, or wait for a cancel."""
+    running: Sequence[int]
+    """Those of the holders that need not wait."""
+    incumbents: Sequence[int]
     margin: float
     """The one that applied."""
     activity: Activity
@@ -124,9 +127,8 @@ def rerun(record: Record, weights: Weights | None = None, *, after: Rerun | None
     holders, margin = contest.settle(activation, incumbents, *margins)
     granted = contest.granted(holders, grounds.withheld)
     winners = {claim: parts[i].name for i in granted for claim in parts[i].claims}
-    return Rerun(
-        winners, Table(mesh.index, activation), holders, margin, activity, compiled, record
-    )
+    table = Table(mesh.index, activation)
+    return Rerun(winners, table, holders, granted, incumbents, margin, activity, compiled, record)
 
 
 def _slots(blueprint: Blueprint, recorded: Mapping[str, int]) -> dict[str, int]:

@@ -1,0 +1,105 @@
+"""Explains one moment of a bag. A recorded decision is looked up; only a shadow reads up to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from heed.bags.bag import Bag
+from heed.bags.records import Records, decision_at
+from heed.bags.topics import RobotTopics, find
+from heed.errors import InputError, Origin
+from heed.executive.record import rerun
+from heed.executive.weights import Weights
+from heed.explanation import Explanation, explain
+
+ROUNDING = 0.05
+"""s past the end that are let pass, since a duration is shown rounded."""
+FRESH = 1.0
+"""s for which what the guard last said is taken to hold."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    time: float
+    """Of the decision, in seconds since the bag's start."""
+    shadow: bool
+    explanation: Explanation
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """The fields are those of `Replay`. A scenario or tasks call for a shadow."""
+
+    path: Path
+    weights: Path | None = None
+    scenario: str | None = None
+    tasks: Sequence[str] = ()
+    robot: str | None = None
+    namespace: str | None = None
+    topics: Mapping[str, str] = field(default_factory=dict)
+
+    def answer(self, seconds: float, node: str | None = None) -> Answer:
+        with Bag(self.path) as bag:
+            topics = find(bag, self.namespace, self.topics)
+            if not 0 <= seconds <= bag.duration + ROUNDING:
+                cause = (
+                    f"{seconds:g} s is outside the bag, which runs from 0 to {bag.duration:.2f} s."
+                )
+                raise InputError(cause, Origin(self.path))
+            if topics.heed("decision") and not (self.scenario or self.tasks):
+                return self._recorded(bag, topics, seconds, node)
+            warnings = bag.warnings
+        return self._shadowed(seconds, node, warnings)
+
+    def _recorded(self, bag: Bag, topics: RobotTopics, seconds: float, node: str | None) -> Answer:
+        message = decision_at(bag, topics, seconds)
+        record = Records(bag, topics).take(message) if message else None
+        if message is None or record is None:
+            raise InputError(
+                f"the decision at {seconds:g} s lacks its keyframe, or was recorded by a Heed that "
+                "could not replay. Record heed/keyframe too, or give --scenario for a shadow.",
+                Origin(self.path),
+            )
+        guard, takeover = "", False
+        heard = bag.last_before(topics.heed("guard_state"), seconds)
+        if heard and seconds - heard.time <= FRESH:
+            guard, takeover = heard.decode().reason, heard.decode().overridden
+        weights = self._read_weights()
+        explanation = explain(record, node, weights=weights, guard=guard, takeover=takeover)
+        unheard = [
+            f"The weights add the signal {name}, which was not recorded. It was left out."
+            for name in sorted(rerun(record, weights).unheard if weights else ())
+        ]
+        return Answer(message.time, False, explanation, [*bag.warnings, *unheard])
+
+    def _read_weights(self) -> Weights | None:
+        if self.weights is None:
+            return None
+        from heed.teaching.weights_file import read_weights
+
+        return read_weights(self.weights)
+
+    def _shadowed(self, seconds: float, node: str | None, warnings: list[str]) -> Answer:
+        from heed.bags.replay import Replay
+
+        replay = Replay(
+            self.path,
+            self.robot,
+            self.weights,
+            self.scenario,
+            tasks=self.tasks,
+            namespace=self.namespace,
+            topics=self.topics,
+        )
+        last = None
+        for scene in replay:
+            if last and scene.time > seconds:
+                break
+            last = scene if scene.record else last
+        if last is None or last.record is None:
+            raise InputError("it has nothing for a shadow to decide on.", Origin(self.path))
+        explanation = explain(last.record, node, guard=last.guard, takeover=last.takeover)
+        if not (explanation.standings or explanation.fate):
+            warnings = [*warnings, "The shadow had no task. Give it one, as in --task explore."]
+        return Answer(last.time, True, explanation, warnings)
