@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from heed.bags.bag import Bag, Message, UndecodableError
 from heed.bags.figures import DISCOVERY
@@ -129,7 +130,7 @@ class Following(Pass):
         self._both = [each for each in (control, shadow) if each]
         obedient = [each.executive for each in self._both if each is control or ordered]
         self._orders = Orders(obedient) if obedient else None
-        self._effects = {t.name: n for n in ("requests", "outcomes") if (t := topics.heed(n))}
+        self._effects = {t.name: n for n in ("decision", "outcomes") if (t := topics.heed(n))}
         self.topics += self._effects
         self._now = 0.0
 
@@ -158,14 +159,17 @@ class Following(Pass):
 
     def _overheard(self, messages: Iterable[Message]) -> Iterator[Message]:
         for message in messages:
-            kind = self._effects.get(message.topic)
-            for shadow in self._both if kind else ():
-                with suppress(ValueError):
-                    if kind == "requests":
-                        shadow.effects.overhear(read_requests(message.decode())[0])
-                    else:
-                        shadow.effects.overhear_outcome(self._now, read_outcome(message.decode()))
+            if kind := self._effects.get(message.topic):
+                with suppress(ValueError):  # what is damaged is told of elsewhere
+                    self._overhear(kind, message.decode())
             yield message
+
+    def _overhear(self, kind: str, sent: Any) -> None:
+        for shadow in self._both:
+            if kind == "outcomes":
+                shadow.effects.overhear_outcome(self._now, read_outcome(sent))
+            elif sent.effects.requests:
+                shadow.effects.overhear(read_requests(sent.effects)[0])
 
 
 class Watching(Pass):

@@ -11,6 +11,7 @@ from heed.bags.topics import RobotTopics
 from heed.emotion.mood import Mood
 from heed.executive.record import Record
 from heed.geometry import Velocity
+from heed.messages.moods import read_mood
 from heed.messages.percepts import read_percepts
 from heed.perception.percepts import Percepts
 from heed.readings import Readings
@@ -93,8 +94,7 @@ class Playback:
         self._guard = message
 
     def _hear_mood(self, message: Message) -> None:
-        sent = message.decode()
-        self._mood = Mood(sent.name, sent.cause, sent.valence, sent.arousal, sent.control)
+        self._mood = read_mood(message.decode())
 
     def _begin(self, time: float, record: Record | None) -> None:
         self._close()

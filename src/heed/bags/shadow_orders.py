@@ -32,7 +32,7 @@ class Orders:
             if key.source == ROOT and key.node not in self._standing:
                 count[key.node] += 1
                 which = key.node, count[key.node]
-                given[which] = self._given.pop(which, None) or [
+                given[which] = self._given.pop(which, []) or [
                     self._start(executive, key.node, queued=gate == Gate.QUEUED)
                     for executive in self._executives
                 ]

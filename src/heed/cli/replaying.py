@@ -10,6 +10,7 @@ from heed.bags.replay import Replay
 from heed.bags.table import write_csv
 from heed.cli.progress import progress
 from heed.errors import InputError
+from heed.pages.report import write_report
 from heed.pages.timeline import Timeline
 from heed.scene import Scene
 
@@ -52,8 +53,6 @@ def run(replay: Replay, *, report: Path | None, csv: Path | None) -> None:
         else:
             deque(scenes(), maxlen=0)
         if report and timeline:
-            from heed.pages.report import write_report
-
-            write_report(report, timeline, replay.summary.to_json(), replay.floor)
+            write_report(report, timeline, replay.summary, replay.floor)
     except OSError as error:
         raise InputError(f"the replay broke off: {error}") from None
