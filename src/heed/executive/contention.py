@@ -15,7 +15,7 @@ class Contest:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._parts = parts = blueprint.outline.parts
-        self.background = {i for i in blueprint.leaves if blueprint.rules[i].background}
+        self._background = {i for i in blueprint.leaves if blueprint.rules[i].background}
         self._unopposed = indices(i for i in blueprint.leaves if not parts[i].claims)
         claiming = (i for i in blueprint.leaves if parts[i].claims)
         self._contenders = sorted(claiming, key=lambda i: -parts[i].priority)
@@ -40,7 +40,7 @@ class Contest:
         Persistence never holds off a step in the background, such as keeping clear of things.
         """
         holders = self.decide(activation, incumbents, margin)
-        if persistent > margin and self.background.isdisjoint(holders):
+        if persistent > margin and self._background.isdisjoint(holders):
             return self.decide(activation, incumbents, persistent), persistent
         return holders, margin
 

@@ -17,7 +17,8 @@ _DESPITE = {
 
 
 def standing_lines(standing: Standing) -> list[str]:
-    head = f"{standing.node} won {' and '.join(standing.resources)} with {standing.activation:.4g}"
+    head = f"{standing.node} won {' and '.join(standing.resources)} with activation "
+    head += f"{standing.activation:.4g}"
     if standing.rival is None or standing.lead is None:
         head += ", unopposed."
     elif standing.lead > 0 and standing.cause != "priority":
@@ -43,9 +44,9 @@ def fate_lines(fate: Fate, shown: Container[str]) -> list[str]:
     elif fate.chain:
         lines += ["", "No single weight or signal would have changed that."]
     if flip := fate.by_weight:
-        where = "" if flip.place == "task" else "in the weights file, "
+        lines.append(f"  {_weight(flip)} at {flip.to / flip.was:.3g} times what it was")
         lines.append(
-            f"  {_weight(flip)} {flip.to / flip.was:.3g} times as large: {where}{flip.how}"
+            f"      {'type' if flip.place == 'task' else 'in a weights file'}:  {flip.how}"
         )
     if signal := fate.by_signal:
         either = "or " * bool(flip)
@@ -69,13 +70,15 @@ def _weight(flip: WeightFlip) -> str:
 
 
 def _chain_lines(accounts: Iterable[Account]) -> Iterator[str]:
+    """Yield each sum on the way down from a task, without the signals that were zero."""
     for account in accounts:
+        shares = [share for share in account.shares if share.amount]
         parents, stimuli, inhibitors = (
-            [share for share in account.shares if share.key.kind == kind]
+            [share for share in shares if share.key.kind == kind]
             for kind in ("parents", "stimuli", "inhibitors")
         )
         head = f"    {account.node} = {account.activation:.4g}"
-        if len(account.shares) == 1:
+        if len(shares) == 1:
             yield f"{head}  from {_product(parents[0])}"
             continue
         divisor = 1 + sum(share.amount for share in inhibitors)
