@@ -35,6 +35,13 @@ schemas:
 """
 
 
+def apart(one, other):
+    """Return the largest ratio between the same factor in two sets of weights."""
+    keys = one.factors.keys() | other.factors.keys()
+    ratios = [one.factors.get(key, 1) / other.factors.get(key, 1) for key in keys]
+    return max(max(ratios), 1 / min(ratios))
+
+
 class Steer(Behaviour):
     def __init__(self, **values):
         super().__init__()

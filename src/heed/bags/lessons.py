@@ -62,7 +62,7 @@ def learn_from(
                 remarks = ["the lesson cannot be followed without heed/decision and heed/keyframe"]
             else:
                 remarks = _from_takeovers(bag, topics, course, reading)
-            accounts.append(Account(path, [*remarks, *bag.warnings]))
+            accounts.append(Account(path, list(dict.fromkeys([*remarks, *bag.warnings]))))
     return course or Course(), accounts
 
 
@@ -90,6 +90,8 @@ def _from_drive(bag: Bag, topics: RobotTopics, course: Course, reading: Reading)
     if source is None:
         hint = ". To read its Joy messages, pass a profile, as in --pad xbox" if topics.joy else ""
         return [f"the bag has no velocity commands{hint}"]
+    if not (topics.scan and topics.odom):
+        return ["without both scans and odometry, there is no telling what the driver saw"]
     if not (reading.scenario or reading.tasks):
         return [f"Heed was not running. Say what the driver was doing: {WHAT_TO_PASS}"]
     replay = Replay(
@@ -113,4 +115,4 @@ def _from_drive(bag: Bag, topics: RobotTopics, course: Course, reading: Reading)
     remarks = [remark.text for remark in tutor.remarks]
     if len(course.takeovers) == known:
         remarks.append(f"check that these were the driver's tasks: {WHAT_TO_PASS}")
-    return remarks
+    return [*remarks, *replay.summary.warnings]

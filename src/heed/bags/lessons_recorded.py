@@ -16,6 +16,8 @@ from heed.teaching.tutor import Tutor
 
 LATE = 2.0
 """s by which a cue may be recorded after its decision. A clock that was set back repeats stamps."""
+SILENT = 2.0
+"""s with no cue in a takeover, after which the joypad node is taken to have died in it."""
 
 
 def decisions(bag: Bag, topics: RobotTopics) -> Iterator[tuple[float, Record]]:
@@ -28,18 +30,22 @@ def decisions(bag: Bag, topics: RobotTopics) -> Iterator[tuple[float, Record]]:
 
 def retell(bag: Bag, topics: RobotTopics, tutor: Tutor) -> None:
     """Give the lesson again. A takeover that is under way when the bag ends, ends there."""
-    steering = False
+    steered: float | None = None  # when last, while a takeover is under way
     for record, cue in _paired(bag, topics):
+        if record and not cue and steered is not None and abs(record.time - steered) > SILENT:
+            tutor.abandon()
+            steered = None
         if record and cue:
             tutor.step(record.time, partial(Moment.of, record), cue.command, teaches=cue.teaches)
-        elif record and not steering:  # or else the joypad node did not hear this decision
+        elif record and steered is None:  # or else the joypad node did not hear this decision
             tutor.step(record.time, partial(Moment.of, record), None, teaches=not record.overruled)
         elif cue and cue.kind == "prefer":
             with suppress(InputError):  # the person was told so at the time
                 tutor.name_winner(cue.node)
         elif cue and cue.kind != "steer":
             getattr(tutor, cue.kind)()
-        steering = cue.kind == "steer" if cue else steering
+        if cue:
+            steered = cue.time if cue.kind == "steer" else None
     tutor.release()
 
 

@@ -56,7 +56,7 @@ class Demonstration:
             (self.unexplained, "went as no behaviour would have"),
         ]
         told = ", ".join(f"{seconds:.1f} s {how}" for seconds, how in shares if seconds)
-        return f"of the driving, {told}" if told else "the robot was never driven"
+        return f"of the driving, {told}" if told else "no command to move could be used"
 
     def _take(self, stretch: list[Sample], sigma: FloatArray) -> None:
         verdict, seconds = judge(stretch, sigma), sum(sample.seconds for sample in stretch)
