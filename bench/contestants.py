@@ -34,7 +34,9 @@ class Contestant:
     def __init__(self, probe: "Probe", name: str, programs: Sequence[Sequence[str]]) -> None:
         self.name, self._probe = name, probe
         self._space = space = f"/contestant_{len(probe.pids)}"
-        self._pids = [probe.start([*program, "-r", f"__ns:={space}"]) for program in programs]
+        self._pids: list[int] = []
+        for program in programs:
+            self.add(program)
         self._out = {
             topic.name: probe.node.create_publisher(
                 topic.type, f"{space}/{topic.name}", topic.offered
@@ -52,6 +54,9 @@ class Contestant:
         self._heard_at = 0.0
         self.command = Velocity()
         probe.node.create_subscription(TwistStamped, f"{space}/cmd_vel", self._hear, 10)
+
+    def add(self, program: Sequence[str]) -> None:
+        self._pids.append(self._probe.start([*program, "-r", f"__ns:={self._space}"]))
 
     def client(self, service: Service) -> Client:
         return self._probe.node.create_client(service.type, f"{self._space}/{service.name}")

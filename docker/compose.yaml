@@ -13,6 +13,7 @@ services:
       - gazebo.launch.xml
       - scenario:=${SCENARIO:-cottage}
       - gui:=${GUI:-false}
+      - record:=${RECORD:-false}
     environment:
       ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST
       GZ_IP: 127.0.0.1
@@ -29,6 +30,7 @@ services:
     command: >-
       ros2 launch heed_ros turtlebot.launch.xml
       ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'} ${FEARS:+'fears:=$FEARS'}
+      ${RECORD:+'record:=$RECORD'}
     environment:
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
     volumes:

@@ -81,7 +81,7 @@ class Verdict:
         return self.done and self.lifted and self.at_home and not self.contacts
 
 
-def fetch_red(graph, monkeypatch, folder, seed=0, **changes):
+def fetch_red(graph, monkeypatch, folder, seed=0, bag=None, **changes):
     scenario = cottage(folder, tasks=["fetch(red)"], **changes)
     run = Run(graph, monkeypatch, scenario, paced=True, seed=seed)
     assert not run.site.objects["red"].known
@@ -89,10 +89,13 @@ def fetch_red(graph, monkeypatch, folder, seed=0, **changes):
         name: graph.start(name, scenario=scenario, use_sim_time=True)
         for name in ("perception", "guard", "executive")
     }
+    recorder = bag and graph.start("recorder", scenario=scenario, bag=bag, simulated=True)
     log = nodes["executive"]
     while run.time < TIME_LIMIT and not re.search(r"fetch\(red\) (done|failed)", log.output):
         run.go_on(1)
     run.server.end(signal.SIGKILL)  # a stopped process would not hear a milder signal
+    if recorder:
+        recorder.end(signal.SIGINT)
     red = models(run.site)["red"]
     pose, z = run.bodies[red]
     distance = pose.distance_to(run.site.briefing().places["home"].position)
