@@ -3,11 +3,11 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from scenes import scene
 
 from heed.bags.table import arrays, write_csv
 from heed.emotion.mood import Mood
 from heed.scene import Scene
+from scenes import scene
 
 LATE = [Scene(0.0), scene(0.05, signals={"door": -1.5}, takeover=True), scene(0.1, "wait")]
 

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from scenes import CYCLE, scene
 
 from heed.geometry import Pose, Velocity
 from heed.maps import Map
@@ -17,9 +16,10 @@ from heed.pages import spans
 from heed.pages.backdrop import LONGEST_SIDE, WALL, Hits, map_backdrop
 from heed.pages.path import MOST_POSES, Path
 from heed.pages.spans import Spans
-from heed.pages.timeline import Timeline
+from heed.pages.timeline import SENT, Timeline
 from heed.perception.percepts import Sweep
 from heed.scene import Scene
+from scenes import CYCLE, scene
 
 
 def fed(scenes):
@@ -47,7 +47,7 @@ def test_one_cycle_keeps_its_time_in_an_hour():
     found = lanes(fed(sorted(scenes, key=lambda each: each.time)))
     for row in found["guard"]["obstacle"], found["wheels"]["swerve"]:
         assert (row["times"], row["stops"]) == ([1234.55], [1234.6])
-    assert max(found["turn"]["sent"]["high"]) == 94
+    assert max(found["turn"][SENT]["high"]) == 94
 
 
 def test_lanes_and_rows_with_nothing_in_them_are_left_out():
@@ -61,12 +61,12 @@ def test_lanes_and_rows_with_nothing_in_them_are_left_out():
 def test_nothing_is_claimed_of_a_silence():
     found = lanes(fed(scene(time) for time in (0.0, 0.05, 9.0, 9.05)))
     assert found["wheels"]["cruise"]["stops"] == [0.1, 9.05]
-    assert found["forward"]["sent"]["high"] == [0.2, None, 0.2]
+    assert found["forward"][SENT]["high"] == [0.2, None, 0.2]
 
 
 def test_numbers_that_are_not_finite_do_no_harm():
     wild = Scene(0.0, pose=Pose(math.nan, 0, 0), command=Velocity(math.inf, math.nan))
-    assert lanes(fed([wild]))["forward"]["sent"]["high"][0] > 1e29
+    assert lanes(fed([wild]))["forward"][SENT]["high"][0] > 1e29
 
 
 def test_thousands_of_names_over_ten_hours_take_the_memory_of_a_few_over_six_minutes():
@@ -96,7 +96,9 @@ def test_crowded_spans_still_cover_every_moment_that_a_name_held(holders):
         lane = Spans()
         for time, names in enumerate(holders):
             lane.hold(time, names)
-    rows = {row["name"]: list(zip(row["times"], row["stops"], strict=True)) for row in lane.rows(0)}
+    found = lane.lane(0)["rows"]
+    rows = {row["name"]: list(zip(row["times"], row["stops"], strict=True)) for row in found}
+    assert all(row["total"] == sum(row["name"] in it for it in holders[:-1]) for row in found)
     assert sum(map(len, rows.values())) <= 12
     for time, names in enumerate(holders):
         assert all(any(start <= time <= stop for start, stop in rows[name]) for name in names)

@@ -14,19 +14,20 @@ from PIL import Image
 from heed.arrays import ByteArray
 from heed.geometry import Point, Pose
 from heed.maps import Map
+from heed.pages.path import is_sound
 from heed.perception.percepts import Sweep
 
 LONGEST_SIDE = 2048
 """Pixels; even a picture of noise then takes under 2 MB."""
 FLOOR, WALL = 20, 220
 """Opacities, out of 255."""
-CELLS, FIRST_RESOLUTION = 1024, 0.03
+CELLS, FIRST_RESOLUTION = 1024, 0.05
 """The side of the grid of hits, and that of a cell in metres until the robot outgrows it."""
 REACH = 8.0
 """m; further hits are smeared by small errors of heading, and cheap lidars invent them."""
 STRIDE, TWIST, PAUSE = 0.1, 0.2, 2.0
 """The m, rad or s after which a sweep shows something new."""
-SOLID = 5
+SOLID = 4
 """The number of hits that make a wall. A passer-by stays faint."""
 
 
@@ -43,7 +44,7 @@ class Hits:
         pose = sweep.pose
         near = self._pose.distance_to(pose.position) < STRIDE
         seen = near and abs(pose.yaw - self._pose.yaw) < TWIST and time - self._time < PAUSE
-        if seen or not math.isfinite(sum(pose)):
+        if seen or not is_sound(pose):
             return
         self._pose, self._time = pose, time
         x, y = self._centre = self._centre or pose.position

@@ -8,11 +8,10 @@ import numpy as np
 
 from heed.arrays import FloatArray
 
-BINS = 8192
+BINS = 6000
+"""Five minutes cycle by cycle, or an hour in steps of 0.8 s."""
 FIRST_STEP = 0.025
 """s; half a cycle, so that jitter does not put two cycles in a bin."""
-FLAT = 0.005
-"""A curve that never gets further than this from zero is not worth a row."""
 LARGEST = 1e30
 """Stands for anything larger, since neither 32 bits nor JSON can hold every number."""
 
@@ -61,14 +60,17 @@ class Curves:
         np.fmin(low, row, out=low)
         np.fmax(high, row, out=high)
 
-    def rows(self, lane: str, since: float) -> Iterator[dict[str, Any]]:
-        """Yield each curve's changes. A value holds until the next, and None is a hole."""
+    def rows(self, lane: str, since: float, faint: float) -> Iterator[dict[str, Any]]:
+        """Yield the changes of each curve that was ever further than `faint` from zero.
+
+        A value holds until the next, and None is a hole.
+        """
         first = min(int(since / self.step), BINS)
         filled = first + np.flatnonzero(~np.isnan(self._times[first:]))
         for name, column in self._columns[lane].items():
             low, high = self._low[:, column], self._high[:, column]
-            if len(filled) and ((low < -FLAT).any() or (high > FLAT).any()):
-                ends = np.array([low[filled], high[filled]], float).round(3)
+            if len(filled) and ((low < -faint).any() or (high > faint).any()):
+                ends = _rounded(np.array([low[filled], high[filled]], float))
                 same = (ends[:, 1:] == ends[:, :-1]) | np.isnan(ends[:, 1:]) & np.isnan(
                     ends[:, :-1]
                 )
@@ -85,6 +87,13 @@ class Curves:
         for bins, pick in ((self._times, np.fmin), (self._low, np.fmin), (self._high, np.fmax)):
             bins[: BINS // 2] = pick(bins[::2], bins[1::2])
             bins[BINS // 2 :] = np.nan
+
+
+def _rounded(values: FloatArray) -> FloatArray:
+    """Return three decimals, or fewer from 10 up, so that no number takes much room."""
+    scale = np.select([abs(values) < 10, abs(values) < 100], [1000.0, 10.0], 1.0)
+    rounded: FloatArray = np.rint(values * scale) / scale
+    return rounded
 
 
 def _with_holes(values: FloatArray) -> list[float | None]:

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 
 STYLES = ("theme.css", "views.css", "report.css")
 KINDS = {
-    ("exact", False): ("Exact replay", "Each recorded decision was worked out again."),
-    ("exact", True): ("What if", "Each recorded decision was worked out with other weights."),
-    ("shadow", False): ("Shadow replay", "This is what Heed would have done, not what it did."),
-    ("shadow", True): ("What if, in shadow", "This is what Heed would have done, not what it did."),
+    ("exact", False): ("Exact", "Each recorded decision was worked out again."),
+    ("exact", True): ("What if", "This shows what other weights would have decided."),
+    ("shadow", False): ("Shadow", "This shows what Heed would have done."),
+    ("shadow", True): ("What if, in shadow", "This shows what a changed Heed would have done."),
 }
-"""By the mode, and whether anything was changed."""
+"""By the mode, and whether the recorded decisions were compared with those of a change."""
 
 
 def write_report(path: str | Path, timeline: Timeline, summary: Summary, floor: Map | None) -> None:
@@ -51,7 +51,7 @@ def write_report(path: str | Path, timeline: Timeline, summary: Summary, floor: 
 
 
 def _heading(summary: Summary) -> dict[str, Any]:
-    kind, meaning = KINDS[summary.mode, summary.what_if]
+    kind, meaning = KINDS[summary.mode, summary.what_if and summary.agreement is not None]
     is_recorded = summary.mode == "exact" and not summary.what_if
     return {
         "title": Path(summary.bag).name or summary.bag,

@@ -1,7 +1,8 @@
 """When each of some names held, such as the winners of a resource, in bounded memory."""
 
 from array import array
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ class Spans:
     def __init__(self) -> None:
         self.blur = 0.0
         """s; pauses of this length or less are closed."""
+        self.totals: defaultdict[str, float] = defaultdict(float)
+        """The seconds for which each name held, without the closed pauses."""
         self._edges: dict[str, array[float]] = {}
         """By name: start, stop, start, stop, ..."""
         self._holding: Collection[str] = ()
@@ -30,6 +33,7 @@ class Spans:
     def hold(self, time: float, names: Collection[str]) -> None:
         """Say that these names hold from now on, and that the last ones held until now."""
         for name in self._holding:
+            self.totals[name] += time - self._edges[name][-1]
             self._edges[name][-1] = time
         if names != self._holding:
             self._holding = {self.mark(name, time, time) for name in names}
@@ -38,6 +42,7 @@ class Spans:
         """Add a span, after the others of its name. Return the name that it is kept under."""
         if name not in self._edges and len(self._edges) >= MOST_NAMES:
             name = OTHERS
+        self.totals[name] += stop - start
         edges = self._edges.setdefault(name, array("d"))
         if edges and start - edges[-1] <= self.blur:
             edges[-1] = max(edges[-1], stop)
@@ -48,12 +53,16 @@ class Spans:
                 self._close_pauses()
         return name
 
-    def rows(self, since: float) -> Iterator[dict[str, Any]]:
+    def lane(self, since: float) -> dict[str, Any]:
+        """Return a row for each name that has held since a time, with its spans from then on."""
+        rows = []
         for name, edges in self._edges.items():
             if edges[-1] >= since:
                 spans = np.array(edges).reshape(-1, 2)
                 starts, stops = spans[spans[:, 1] >= since].round(3).T.tolist()
-                yield {"name": name, "times": starts, "stops": stops}
+                total = round(self.totals[name], 3)
+                rows.append({"name": name, "total": total, "times": starts, "stops": stops})
+        return {"rows": rows, "blur": self.blur}
 
     def _close_pauses(self) -> None:
         spans = {name: np.array(edges) for name, edges in self._edges.items()}

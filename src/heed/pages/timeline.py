@@ -20,7 +20,9 @@ MOST_RESOURCES = 6
 """Besides the wheels."""
 WHEELS = Velocity._fields
 NOBODY = "(nobody)"
-SENT, CHOSEN = "sent", "chosen by Heed"
+TENACITY = "emotion.tenacity"
+"""Not a feeling, but a multiple of hope."""
+SENT, CHOSEN = "after the guard", "chosen by Heed"
 
 
 class Lane(NamedTuple):
@@ -28,6 +30,8 @@ class Lane(NamedTuple):
     curves: int = 0
     """How many it has room for. A lane with none holds spans."""
     unit: str = ""
+    faint: float = 0.005
+    """A curve that never gets further than this from zero is not worth a row."""
 
 
 LANES = {
@@ -36,12 +40,12 @@ LANES = {
     "takeover": Lane("Takeovers"),
     "guard": Lane("Guard"),
     "gaps": Lane("Sensor gaps"),
-    "activation": Lane("Activation", 64),
+    "activation": Lane("Activation", 56),
     "forward": Lane("Forward speed", 2, "m/s"),
     "turn": Lane("Turn rate", 2, "rad/s"),
-    "need": Lane("Needs", 32),
+    "need": Lane("Needs", 32, faint=0.05),
     "battery": Lane("Battery", 1),
-    "emotion": Lane("Emotions", 12),
+    "emotion": Lane("Emotions", 12, faint=0.05),
     "mood": Lane("Mood"),
     "cause": Lane("Cause of the mood"),
 }
@@ -136,24 +140,21 @@ class Timeline:
             for name, slot in signals.items():
                 key, _, short = name.partition(".")
                 # Those with an argument are about one node, and come and go with it.
-                if key in self._felt and "(" not in short:
+                if key in self._felt and "(" not in short and name != TENACITY:
                     self._felt[key].append((short, slot))
         return self._felt
 
     def _lanes(self, spans: dict[str, Spans], since: float) -> Iterator[dict[str, Any]]:
-        for key, (title, curves, unit) in LANES.items():
+        for rank, (key, (title, curves, unit, faint)) in enumerate(LANES.items()):
+            lane: dict[str, Any] = {"key": key, "title": title, "rank": rank}
             if curves:
-                rows, crowded = list(self._curves.rows(key, since)), key in self._curves.crowded
-                yield {"key": key, "title": title, "rows": rows, "unit": unit, "crowded": crowded}
-            else:
-                yield _span_lane(key, title, spans[key], since)
-            if key == "wheels":
-                for resource, held in self._resources.items():
-                    yield _span_lane(f"holds {resource}", f"Who has the {resource}", held, since)
-
-
-def _span_lane(key: str, title: str, spans: Spans, since: float) -> dict[str, Any]:
-    return {"key": key, "title": title, "rows": list(spans.rows(since)), "blur": spans.blur}
+                rows = list(self._curves.rows(key, since, faint))
+                yield lane | {"rows": rows, "unit": unit, "crowded": key in self._curves.crowded}
+            elif spans[key].totals.keys() - {NOBODY}:
+                yield lane | spans[key].lane(since)
+        for resource, held in self._resources.items():
+            lane = {"key": f"holds {resource}", "title": f"Who has the {resource}", "rank": 0}
+            yield lane | held.lane(since)
 
 
 def _named(name: str) -> Collection[str]:

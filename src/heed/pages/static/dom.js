@@ -28,7 +28,7 @@ export function blank(canvas, width, height) {
 /** Return the theme's colours as they are now, since a canvas cannot follow CSS. */
 export function theme(root) {
   const style = getComputedStyle(root);
-  const names = ["ink", "faint", "line", "card", "curve", "alarm"];
+  const names = ["ink", "faint", "line", "card", "curve", "accent", "alarm"];
   return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
 }
 

@@ -1,10 +1,11 @@
 // The past of a run, which the map and the timeline both draw.
 //
 // It is fed what `Timeline.data` returns in Python: {end, step, path, lanes, moods}. A lane is
-// {key, title, rows}. A row is either spans, {name, times, stops}, or a curve, {name, times, low,
-// high}, whose values hold until the next time and are null in a hole. Times are in seconds.
+// {key, title, rank, rows}, with a unit if it holds curves. A row is either spans, {name, total,
+// times, stops}, or a curve, {name, times, low, high}, whose values hold until the next time and
+// are null in a hole. Times are in seconds.
 
-import { lastAt } from "./numbers.js";
+import { clamp, lastAt } from "./numbers.js";
 
 /** The seconds from one decision to the next. */
 export const CYCLE = 0.05;
@@ -49,8 +50,7 @@ export class History extends EventTarget {
   }
 
   longestFirst(key) {
-    const totals = new Map(this.rows(key).map((row) => [row, totalTime(row)]));
-    return this.rows(key).sort((a, b) => totals.get(b) - totals.get(a));
+    return this.rows(key).sort((a, b) => b.total - a.total);
   }
 
   hasColour(node) {
@@ -73,7 +73,9 @@ export class History extends EventTarget {
   }
 
   holders(key, time) {
-    return this.rows(key).filter((row) => this.holds(row, time)).map((row) => row.name);
+    return this.rows(key)
+      .filter((row) => this.holds(row, time))
+      .map((row) => row.name);
   }
 
   /** Return {x, y, yaw} between the poses on either side of a time, or null if there are none. */
@@ -82,7 +84,7 @@ export class History extends EventTarget {
     if (!times.length) return null;
     const from = Math.max(lastAt(times, time), 0);
     const to = Math.min(from + 1, times.length - 1);
-    const share = times[to] > times[from] ? Math.max(time - times[from], 0) / (times[to] - times[from]) : 0;
+    const share = clamp((time - times[from]) / (times[to] - times[from]), 0, 1) || 0;
     const turn = yaw[to] - yaw[from];
     return {
       x: x[from] + share * (x[to] - x[from]),
@@ -92,11 +94,8 @@ export class History extends EventTarget {
   }
 }
 
-export function totalTime({ times, stops }) {
-  return times.reduce((sum, start, index) => sum + stops[index] - start, 0);
-}
-
-function spliceRow(row, { name, ...columns }) {
+function spliceRow(row, { name, total, ...columns }) {
+  row.total = total;
   if (!columns.times.length) return;
   const kept = row.times.findLastIndex((time) => time < columns.times[0]) + 1;
   for (const [key, values] of Object.entries(columns)) {

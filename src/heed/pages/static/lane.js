@@ -1,7 +1,6 @@
 // One lane of the timeline: a heading, and for each row its name, its strip and its value.
 
 import { blank, element, swatch } from "./dom.js";
-import { totalTime } from "./history.js";
 import { lasting, lastAt, written } from "./numbers.js";
 import { paintCurve, paintSpans, scaleOf } from "./strips.js";
 
@@ -42,7 +41,8 @@ export class Lane {
       this.#layout = layout;
       this.strips = shown.map((row) => this.#strip(row.name, [row]));
       if (rest.length) this.strips.push(this.#rest(isCurves ? [] : rest, rest.length));
-      const heading = element("h3", {}, title, element("small"));
+      const totals = !isCurves && element("small", { className: "totals" }, "in all");
+      const heading = element("h3", {}, title, element("small"), totals);
       this.root.replaceChildren(heading, ...this.strips.map((strip) => strip.line));
     }
     const range = this.#scale?.map((end) => written(end).replace(/\.00$/, "")).join(" to ");
@@ -63,9 +63,15 @@ export class Lane {
   /** Write each row's value at a time, and stress the spans that hold then. */
   read(time) {
     for (const { rows, value, line } of this.strips) {
-      if (this.#scale) value.textContent = rows.length ? valueAt(rows[0], time) : "";
-      else line.classList.toggle("holds", rows.some((row) => this.#history.holds(row, time)));
-      if (!this.#scale) value.textContent = rows.length === 1 ? lasting(totalTime(rows[0])) : "";
+      if (this.#scale) {
+        value.textContent = rows.length ? valueAt(rows[0], time) : "";
+      } else {
+        value.textContent = lasting(rows.reduce((sum, row) => sum + row.total, 0));
+        line.classList.toggle(
+          "holds",
+          rows.some((row) => this.#history.holds(row, time)),
+        );
+      }
     }
   }
 
@@ -98,7 +104,8 @@ export class Lane {
       element("bdi", {}, name),
     );
     const [canvas, value] = [element("canvas"), element("span", { className: "value" })];
-    const line = element("div", { className: this.#scale ? "row curve" : "row" }, label, canvas, value);
+    const className = this.#scale ? "row curve" : "row";
+    const line = element("div", { className }, label, canvas, value);
     return { name, rows, canvas, value, line };
   }
 

@@ -3,19 +3,15 @@
 // It fires "pick" with {x, y, time} on a click: the place in metres, and when the robot was
 // there, or null if the click is not on the path.
 
-import { blank, button, element, onKeys, redrawing, swatch, theme } from "./dom.js";
-import { clamp, lastAt, roundStep } from "./numbers.js";
+import { blank, button, element, onKeys, redrawing, theme } from "./dom.js";
+import { clamp, roundStep } from "./numbers.js";
+import { paintPath } from "./path.js";
 
 /** Metres that are shown around the path. */
 const MARGIN = 2;
 /** Pixels within which a click is on the path, and beyond which it is a drag. */
 const [REACH, DRAG] = [14, 4];
 const ROBOT = new Path2D("M11 0L-7 7.5L-3.5 0L-7 -7.5z");
-/** How the start of each span of a lane is marked. */
-const MARKS = {
-  guard: { label: "guard", shape: "M-3.5 -3.5l7 7m0 -7l-7 7", sign: "✕" },
-  partings: { label: "parting", shape: "M0 -5l5 5l-5 5l-5 -5z", sign: "◇" },
-};
 
 export class MapView extends EventTarget {
   #history;
@@ -43,7 +39,14 @@ export class MapView extends EventTarget {
       button("+", "Zoom the map in (+)", () => this.#zoom(1.6)),
       button("Fit", "Fit the path (0)", () => this.#look(null)),
     );
-    const stage = element("div", { className: "stage" }, this.#ground, this.#glass, tools, this.#ruler);
+    const stage = element(
+      "div",
+      { className: "stage" },
+      this.#ground,
+      this.#glass,
+      tools,
+      this.#ruler,
+    );
     root.append(stage, this.#legend);
     this.#redraw = redrawing(stage, () => this.#draw());
     history.addEventListener("change", this.#redraw);
@@ -80,7 +83,10 @@ export class MapView extends EventTarget {
 
   /** Return a camera on the path and its surroundings, as far as the backdrop shows any. */
   #fitted() {
-    const [across, up] = [["x", "width"], ["y", "height"]].map(([axis, side]) => {
+    const [across, up] = [
+      ["x", "width"],
+      ["y", "height"],
+    ].map(([axis, side]) => {
       const values = Float64Array.from(this.#history.path[axis]).sort();
       const near = this.#backdrop?.[axis] ?? Infinity;
       const far = this.#backdrop ? near + this.#backdrop[side] : -Infinity;
@@ -119,7 +125,9 @@ export class MapView extends EventTarget {
     this.#camera = this.#chosen ?? this.#fitted();
     const [context, colours] = [blank(this.#ground, ...this.#size), theme(this.#root)];
     if (this.#backdrop) this.#drawBackdrop(context, colours);
-    this.#drawPath(context, colours);
+    const entry = ([sign, name]) => element("li", { title: name }, sign, element("bdi", {}, name));
+    const legend = paintPath(context, this.#history, this.#projection(), colours);
+    this.#legend.replaceChildren(...legend.map(entry));
     this.#drawRobot();
     const metres = roundStep(50 / this.#camera.scale);
     this.#ruler.textContent = `${Number(metres.toPrecision(1))} m`;
@@ -131,67 +139,16 @@ export class MapView extends EventTarget {
     context.save();
     context.imageSmoothingEnabled = width * scale * devicePixelRatio < 2 * picture.width;
     context.imageSmoothingQuality = "high";
-    context.drawImage(picture, ...this.#projection()({ x, y: y + height }), width * scale, height * scale);
+    context.drawImage(
+      picture,
+      ...this.#projection()({ x, y: y + height }),
+      width * scale,
+      height * scale,
+    );
     context.globalCompositeOperation = "source-in";
     context.fillStyle = colours.faint;
     context.fillRect(0, 0, ...this.#size);
     context.restore();
-  }
-
-  #drawPath(context, colours) {
-    const [history, project] = [this.#history, this.#projection()];
-    const { times, x, y } = history.path;
-    if (!times.length) return;
-    const trace = ({ times: starts, stops }, colour, width) => {
-      context.beginPath();
-      starts.forEach((start, span) => {
-        context.moveTo(...project(history.poseAt(start)));
-        for (let i = lastAt(times, start) + 1; times[i] < stops[span]; i++) {
-          context.lineTo(...project({ x: x[i], y: y[i] }));
-        }
-        const [right, down] = project(history.poseAt(stops[span]));
-        context.lineTo(right + 0.01, down); // a line of no length would not be drawn
-      });
-      Object.assign(context, { strokeStyle: colour, lineWidth: width });
-      context.stroke();
-    };
-    context.lineCap = context.lineJoin = "round";
-    const legend = [];
-    const width = history.end > 600 ? 1.75 : 3; // a long path crosses itself often
-    trace({ times: [0], stops: [history.end] }, colours.faint, 1.5);
-    // The briefest winners come last, so that they lie on top.
-    const drivers = history.longestFirst("wheels");
-    for (const row of drivers) trace(row, history.nodeColour(row.name), width);
-    for (const { name } of drivers.filter((row) => history.hasColour(row.name))) {
-      legend.push([swatch(history.nodeColour(name)), name]);
-    }
-    if (legend.length < drivers.length) legend.push([swatch(history.nodeColour(null)), "other, or nobody"]);
-    for (const row of history.rows("takeover")) {
-      trace(row, colours.ink, width + 3);
-      trace(row, colours.card, width - 0.5);
-      legend.push([swatch(colours.ink, "swatch hollow"), row.name]);
-    }
-    for (const [key, { label, shape, sign }] of Object.entries(MARKS)) {
-      const starts = history.rows(key).flatMap((row) => row.times);
-      this.#mark(context, colours, new Path2D(shape), starts);
-      if (starts.length) legend.push([element("b", {}, sign), label]);
-    }
-    const entry = ([sign, name]) => element("li", { title: name }, sign, element("bdi", {}, name));
-    this.#legend.replaceChildren(...legend.map(entry));
-  }
-
-  /** Stamp a shape where the robot was at some times, but only once in each small square. */
-  #mark(context, colours, shape, times) {
-    const [marks, taken, project] = [new Path2D(), new Set(), this.#projection()];
-    for (const time of times) {
-      const at = project(this.#history.poseAt(time));
-      const square = at.map((pixels) => Math.round(pixels / REACH)).join();
-      if (!taken.has(square)) marks.addPath(shape, new DOMMatrix().translate(...at));
-      taken.add(square);
-    }
-    for (const [strokeStyle, lineWidth] of [[colours.card, 4], [colours.ink, 1.5]]) {
-      Object.assign(context, { strokeStyle, lineWidth }).stroke(marks);
-    }
   }
 
   #drawRobot() {
@@ -230,7 +187,9 @@ export class MapView extends EventTarget {
     glass.addEventListener("click", (event) => {
       if (dragged > DRAG) return;
       const place = this.#placeAt(event);
-      this.dispatchEvent(new CustomEvent("pick", { detail: { ...place, time: this.#timeNear(place) } }));
+      this.dispatchEvent(
+        new CustomEvent("pick", { detail: { ...place, time: this.#timeNear(place) } }),
+      );
     });
     const onWheel = (event) => {
       if (!event.ctrlKey) return;

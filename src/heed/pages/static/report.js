@@ -7,7 +7,13 @@ import { lasting, written } from "./numbers.js";
 import { TimelineView } from "./timeline.js";
 
 /** The lanes that are told in words at the cursor. */
-const TOLD = { wheels: "Wheels", takeover: "Driven by", guard: "Guard", gaps: "Silent", partings: "Parting" };
+const TOLD = {
+  wheels: "Wheels",
+  takeover: "Takeover",
+  guard: "Guard",
+  gaps: "Silent",
+  partings: "Parting",
+};
 
 const byId = (id) => document.getElementById(id);
 
@@ -37,7 +43,13 @@ function showPartings({ partings, unlisted }, moveTo) {
   for (const { start, end, resources, recorded, replayed } of partings) {
     const onclick = () => moveTo(start);
     const link = element("button", { type: "button", onclick }, `${start.toFixed(2)} s`);
-    const cells = [link, end > start ? lasting(end - start) : "1 cycle", resources.join(", "), recorded, replayed];
+    const cells = [
+      link,
+      end > start ? lasting(end - start) : "1 cycle",
+      resources.join(", "),
+      recorded,
+      replayed,
+    ];
     byId("parting-rows").append(element("tr", {}, ...cells.map((cell) => element("td", {}, cell))));
   }
 }
@@ -61,7 +73,8 @@ function showMoment(history, time, explain) {
     told.push(pair("Mood", mood && swatch(history.moodColour(mood)), words));
   }
   const pose = history.poseAt(time);
-  if (pose) told.push(pair("Pose", `${written(pose.x)}, ${written(pose.y)} m; ${written(pose.yaw)} rad`));
+  if (pose)
+    told.push(pair("Pose", `${written(pose.x)}, ${written(pose.y)} m; ${written(pose.yaw)} rad`));
   if (explain) told.push(pair("Ask why", element("code", {}, `${explain} --at ${time}`)));
   byId("now").textContent = `At ${time.toFixed(2)} s`;
   byId("told").replaceChildren(...told);

@@ -22,7 +22,8 @@ export function paintSpans(context, frame, rows, colour) {
       const right = Math.min(across(frame, stops[i]), width);
       const first = Math.floor(Math.min(left, width - THINNEST));
       touched.fill(1, first, Math.max(Math.ceil(right), first + THINNEST));
-      for (let x = first; x < right; x++) shares[x] += Math.max(Math.min(right, x + 1) - Math.max(left, x), 0);
+      for (let x = first; x < right; x++)
+        shares[x] += Math.max(Math.min(right, x + 1) - Math.max(left, x), 0);
     }
   }
   context.fillStyle = colour;
@@ -60,7 +61,9 @@ export function paintCurve(context, frame, row, [bottom, top], colour, alarm) {
 
 /** Return the bottom and top of a scale that holds zero, and all of the curves but wild spikes. */
 export function scaleOf(rows) {
-  const values = Float64Array.from(rows.flatMap((row) => [...row.low, ...row.high]).filter(Boolean));
+  const values = Float64Array.from(
+    rows.flatMap((row) => [...row.low, ...row.high]).filter(Boolean),
+  );
   const sizes = values.map(Math.abs).sort();
   const limit = OUTLIER * sizes[Math.floor(0.98 * (sizes.length - 1))];
   const tame = values.filter((value) => Math.abs(value) <= limit).sort();

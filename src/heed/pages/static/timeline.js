@@ -42,7 +42,10 @@ export class TimelineView extends EventTarget {
       button("+", "Zoom in (+)", () => this.#zoom(0.5)),
       button("All", "Show all (0)", () => this.#show(0, Infinity)),
     );
-    root.append(element("div", { className: "row ruler" }, tools, this.#axis, this.#clock), this.#body);
+    root.append(
+      element("div", { className: "row ruler" }, tools, this.#axis, this.#clock),
+      this.#body,
+    );
     this.#redraw = redrawing(this.#axis, () => this.#draw());
     root.addEventListener("more", this.#redraw);
     history.addEventListener("change", () => this.#update());
@@ -58,7 +61,8 @@ export class TimelineView extends EventTarget {
   set cursor(time) {
     this.#cursor = clamp(time, 0, this.#history.end);
     const [from, to] = this.#window;
-    if (this.#cursor < from || this.#cursor > to) this.#show(this.#cursor - (to - from) / 2, to - from);
+    if (this.#cursor < from || this.#cursor > to)
+      this.#show(this.#cursor - (to - from) / 2, to - from);
     this.#read();
   }
 
@@ -98,13 +102,15 @@ export class TimelineView extends EventTarget {
 
   #update() {
     const onpick = (detail) => this.dispatchEvent(new CustomEvent("pick", { detail }));
-    for (const key of this.#history.lanes.keys()) {
+    let above = this.#needle;
+    for (const { key } of [...this.#history.lanes.values()].sort((a, b) => a.rank - b.rank)) {
       if (UNDRAWN.includes(key)) continue;
       if (!this.#lanes.has(key)) {
         this.#lanes.set(key, new Lane(this.#history, key, onpick));
-        this.#body.append(this.#lanes.get(key).root);
+        above.after(this.#lanes.get(key).root);
       }
       this.#lanes.get(key).update();
+      above = this.#lanes.get(key).root;
     }
     this.#redraw();
   }

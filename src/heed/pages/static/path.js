@@ -1,0 +1,75 @@
+// Painting the path. `project` takes {x, y} in metres to [right, down] in pixels.
+
+import { element, swatch } from "./dom.js";
+import { lastAt } from "./numbers.js";
+
+/** How the start of each span of a lane is marked. */
+const MARKS = {
+  guard: { label: "guard", shape: "M-3.5 -3.5l7 7m0 -7l-7 7", sign: "✕" },
+  partings: { label: "parting", shape: "M0 -5l5 5l-5 5l-5 -5z", sign: "◇" },
+};
+/** Pixels; the side of a square that holds one mark at most. */
+const MARK_ROOM = 14;
+/** Seconds beyond which a path crosses itself so often that it is drawn thinner. */
+const LONG_RUN = 600;
+
+/** Paint the path in its winners' colours, and return its legend: a sign and a name for each. */
+export function paintPath(context, history, project, colours) {
+  if (!history.path.times.length) return [];
+  const legend = [];
+  const width = history.end > LONG_RUN ? 1.75 : 3;
+  const stroke = (shape, strokeStyle, lineWidth) =>
+    Object.assign(context, { strokeStyle, lineWidth }).stroke(shape);
+  context.lineCap = context.lineJoin = "round";
+
+  // The briefest winners come last, so that they lie on top.
+  const drivers = history.longestFirst("wheels");
+  const whole = traced(history, project, { times: [0], stops: [history.end] });
+  stroke(whole, drivers.length ? colours.faint : colours.accent, drivers.length ? 1 : width);
+  for (const row of drivers) {
+    const colour = history.nodeColour(row.name);
+    stroke(traced(history, project, row), colour, width);
+    if (history.hasColour(row.name)) legend.push([swatch(colour), row.name]);
+  }
+  if (legend.length < drivers.length) {
+    legend.push([swatch(history.nodeColour(null)), "other, or nobody"]);
+  }
+  for (const row of history.rows("takeover")) {
+    const shape = traced(history, project, row);
+    stroke(shape, colours.ink, width + 3);
+    stroke(shape, colours.card, width - 0.5);
+    legend.push([swatch(colours.ink, "swatch hollow"), row.name]);
+  }
+  for (const [key, { label, shape, sign }] of Object.entries(MARKS)) {
+    const starts = history.rows(key).flatMap((row) => row.times);
+    const places = starts.map((time) => project(history.poseAt(time)));
+    const marks = stamped(new Path2D(shape), places);
+    stroke(marks, colours.card, 4);
+    stroke(marks, colours.ink, 1.5);
+    if (starts.length) legend.push([element("b", {}, sign), label]);
+  }
+  return legend;
+}
+
+/** Return the parts of the path that were driven during some spans. */
+function traced(history, project, { times: starts, stops }) {
+  const [shape, { times, x, y }] = [new Path2D(), history.path];
+  starts.forEach((start, span) => {
+    shape.moveTo(...project(history.poseAt(start)));
+    for (let i = lastAt(times, start) + 1; times[i] < stops[span]; i++) {
+      shape.lineTo(...project({ x: x[i], y: y[i] }));
+    }
+    const [right, down] = project(history.poseAt(stops[span]));
+    shape.lineTo(right + 0.01, down); // a line of no length would not be drawn
+  });
+  return shape;
+}
+
+function stamped(shape, places) {
+  const square = (place) => place.map((pixels) => Math.round(pixels / MARK_ROOM)).join();
+  const marks = new Path2D();
+  for (const place of new Map(places.map((each) => [square(each), each])).values()) {
+    marks.addPath(shape, new DOMMatrix().translate(...place));
+  }
+  return marks;
+}
