@@ -101,5 +101,5 @@ class Inquiry:
             raise InputError("it has nothing for a shadow to decide on.", Origin(self.path))
         explanation = explain(last.record, node, guard=last.guard, takeover=last.takeover)
         if not (explanation.standings or explanation.fate):
-            warnings = [*warnings, "The shadow had no task. Give it one, as in --task explore."]
+            warnings = [*warnings, "The shadow had no task then. Give it one, as in --task explore."]
         return Answer(last.time, True, explanation, warnings)
