@@ -9,6 +9,8 @@ LONGEST = 0.5
 LULL = 0.5
 """s within which the same thing again is the same occasion."""
 FELT = ("need.", "emotion.")
+TENACITY = "emotion.tenacity"
+"""Left out: it is what hope does to the margin, and is on another scale."""
 FAINT = 0.05
 """A need or an emotion that never gets stronger than this is not told."""
 PERIOD = 0.2
@@ -50,7 +52,7 @@ class Findings:
 
     def add(self, scene: Scene) -> None:
         now, record = scene.time, scene.record
-        seconds = 0.0 if self._time is None else min(now - self._time, LONGEST)
+        seconds = 0.0 if self._time is None else min(max(now - self._time, 0.0), LONGEST)
         self._time = now
         for spells, name in (
             (self.driving, record and record.winners.get("forward")),
@@ -70,5 +72,6 @@ class Findings:
             for name in record.signals:
                 if name.startswith(FELT) and (value := record.signals[name]) > FAINT:
                     peak = self.peaks.get(name)
-                    if "(" not in name and (peak is None or value > peak.value):
+                    told = "(" not in name and name != TENACITY
+                    if told and (peak is None or value > peak.value):
                         self.peaks[name] = Peak(value, now)

@@ -1,8 +1,9 @@
 """Joins each recorded decision with the percepts before it, and with what came of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from heed.bags.bag import Bag, Message, UndecodableError
 from heed.bags.records import Records
@@ -21,7 +22,8 @@ AFTERMATH = 0.02
 """s after a decision within which the guard's state and the mood are taken to be its own."""
 SILENCE = 0.2
 """s without a decision after which a scene is made without one."""
-OWN = ("decision", "keyframe", "percepts", "guard_state", "mood")
+STALE = 1.0
+"""s after which the last percepts, and the guard's last state, say nothing of a scene."""
 
 
 class Played(NamedTuple):
@@ -32,23 +34,36 @@ class Played(NamedTuple):
 
 class Playback:
     def __init__(self, bag: Bag, topics: RobotTopics, senses: Senses | None = None) -> None:
-        self.records = Records(bag, topics)
-        self.damaged = 0
-        """Decisions that could not be read."""
-        handlers: dict[str, Callable[[Message], None]] = {
-            name: getattr(self, f"_hear_{name}") for name in OWN
+        self._records = Records(bag, topics)
+        self._undecoded = self._misfits = 0
+        handlers = {
+            "decision": self._hear_decision,
+            "keyframe": self._hear_keyframe,
+            "percepts": self._hear_percepts,
+            "guard_state": self._hear_guard_state,
+            "mood": self._hear_mood,
         }
         self._handlers = {t.name: hear for n, hear in handlers.items() if (t := topics.heed(n))}
         self.topics = [*self._handlers, *(senses.topics if senses else ())]
         self._senses = senses
         self._percepts: Percepts | None = None
-        self._perceived = self._shown = 0.0
+        self._perceived = self._guarded = self._shown = 0.0
         self._sweep = self._view = False
         """Whether those of `_percepts` have yet to be shown."""
-        self._guard: Message | None = None
+        self._guard: Any = None
         self._mood: Mood | None = None
         self._open: tuple[float, Record | None, Percepts | None, Readings | None] | None = None
         self._closed: list[Played] = []
+
+    @property
+    def dropped(self) -> int:
+        """Decisions that the bag lacks. One that does not decode leaves the same hole."""
+        return max(self._records.dropped - self._undecoded, 0)
+
+    @property
+    def unreadable(self) -> int:
+        """Decisions that are damaged, or lack their keyframe."""
+        return self._undecoded + self._misfits + self._records.unexplained
 
     def play(self, messages: Iterable[Message]) -> Iterator[Played]:
         for message in messages:
@@ -67,16 +82,17 @@ class Playback:
         yield from self._closed
 
     def _hear_keyframe(self, message: Message) -> None:
-        try:
-            self.records.take(message)
-        except (ValueError, IndexError):  # its decisions are counted as unexplained
-            return
+        with suppress(ValueError, IndexError):  # its decisions are counted as unreadable
+            self._records.take(message)
 
     def _hear_decision(self, message: Message) -> None:
+        record = None
         try:
-            record = self.records.take(message)
+            record = self._records.take(message)
+        except UndecodableError:
+            self._undecoded += 1
         except (ValueError, IndexError):
-            record, self.damaged = None, self.damaged + 1
+            self._misfits += 1
         self._begin(message.time, record)
 
     def _hear_percepts(self, message: Message) -> None:
@@ -90,15 +106,14 @@ class Playback:
             self._begin(message.time, None)
 
     def _hear_guard_state(self, message: Message) -> None:
-        message.decode()
-        self._guard = message
+        self._guard, self._guarded = message.decode(), message.time
 
     def _hear_mood(self, message: Message) -> None:
         self._mood = read_mood(message.decode())
 
     def _begin(self, time: float, record: Record | None) -> None:
         self._close()
-        percepts = self._percepts if time - self._perceived <= 2 * SILENCE else None
+        percepts = self._percepts if time - self._perceived <= STALE else None
         if percepts and not (self._sweep or self._view) and (percepts.sweep or percepts.view):
             percepts = replace(percepts, sweep=None, view=None)
         self._sweep = self._view = False
@@ -109,7 +124,7 @@ class Playback:
         if self._open is None:
             return
         (time, record, percepts, readings), self._open = self._open, None
-        guard = self._guard.decode() if self._guard else None
+        guard = self._guard if time - self._guarded <= STALE else None
         scene = Scene(
             time,
             record,

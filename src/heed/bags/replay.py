@@ -30,6 +30,9 @@ from heed.scene import Scene
 from heed.teaching.stale import stale_weights
 from heed.teaching.weights_file import read_weights
 
+SETTLING = 10.0
+"""s within which a further heed/about comes from a node that starts, and not from a reload."""
+
 
 class Replay:
     """Iterating gives a scene for each cycle, lazily. With a what-if, they show its decisions."""
@@ -93,7 +96,15 @@ class Replay:
         return arrays(self)
 
     def _read_about(self) -> About | None:
-        message = next(self._bag.decoded([self._topics.heed("about")]), None)
+        """Return what the run began with, once each node had told its settings."""
+        message = None
+        for later in self._bag.decoded([self._topics.heed("about")]):
+            if message and later.time > message.time + SETTLING:
+                if self._what_if and later.data != message.data:
+                    self._note(f"A reload at {later.time:.1f} s is not followed by the shadow.")
+                    break
+            else:
+                message = later
         try:
             return read_about(message.decode()) if message else None
         except InputError as error:
@@ -153,10 +164,8 @@ class Replay:
             elif self._topics.map:
                 self._note("No tf joins map and odometry, so the bag's map is not used.")
         self.floor = self.floor or (way.senses.floor if way.senses else self._last_map())
-        dropped = playback.records.dropped if playback else 0
-        unreplayable = way.failed + (
-            playback.damaged + playback.records.unexplained if playback else 0
-        )
+        dropped = playback.dropped if playback else 0
+        unreplayable = way.failed + (playback.unreadable if playback else 0)
         counts = [
             f"{count} decisions {what}, and count neither way."
             for count, what in (
