@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 from sensor_msgs.msg import Joy
 
-from classroom import TASKS
+from classroom import TASKS, apart
+from heed.bags.lessons import Reading, learn_from
 from heed.ros import topics
 from heed.teaching.course import Course
 from heed.teaching.pad_profile import load_pad
+from heed.teaching.tutor import Tutor
 from ros.launching import LaunchError, describe
 from ros.test_guard_node import CRUISE, Base
 
@@ -72,7 +74,7 @@ class Room:
 
     def __init__(self, graph, write, monkeypatch):
         monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
-        write("tasks.yaml", TASKS.partition("  wary:")[0])
+        write("tasks.yaml", TASKS[TASKS.index("schemas:") : TASKS.index("  wary:")])
         self.scenario = write(
             "room.yaml",
             "robot: burger\nschemas: tasks.yaml\ntasks: [{task: left, weight: 2}, right]",
@@ -128,6 +130,19 @@ def has_torch(pid):
     return "libtorch" in Path(f"/proc/{pid}/maps").read_text()
 
 
+def check_the_bag_teaches_the_same(bag, forgotten, live):
+    fits = []
+    forget = Tutor.forget
+    with pytest.MonkeyPatch.context() as patch:  # to see the weights that it takes back
+        patch.setattr(Tutor, "forget", lambda self: (fits.append(self.weights), forget(self)))
+        course, [(_, remarks)] = learn_from([bag], None, Reading())
+    learned = "learned to prefer right to left here"
+    assert remarks == [learned, "forgot the last takeover", learned, "kept this lesson"]
+    assert len(course.takeovers) == len(live.takeovers) == 1
+    assert apart(fits[0], forgotten) < 1.1
+    assert apart(course.weights, live.weights) < 1.1
+
+
 def test_the_pad_drives_with_no_executive_and_no_torch_and_its_faults_hand_nothing_back(graph):
     base, hand = Base(graph), Hand(graph)
     graph.start("guard", robot="burger", stamped=True)
@@ -176,6 +191,8 @@ def test_the_pad_drives_with_no_executive_and_no_torch_and_its_faults_hand_nothi
 
 @torch_needed
 def test_a_whole_lesson_changes_the_choice_and_outlasts_every_process(room, graph, tmp_path):
+    recorder = room.start("recorder", bag=tmp_path / "lesson")
+    graph.until(lambda: "records to" in recorder.output, "the recording")
     executive, joypad, hand = room.start("executive"), room.start("joypad"), room.hand
     room.choose("left")
     graph.until(lambda: "saved in" in joypad.output, "the joypad node's start")
@@ -198,6 +215,7 @@ def test_a_whole_lesson_changes_the_choice_and_outlasts_every_process(room, grap
     assert [has_torch(pid) for pid in (tutor, joypad.pid, executive.pid)] == [True, False, False]
     assert os.getpriority(os.PRIO_PROCESS, tutor) > os.getpriority(os.PRIO_PROCESS, joypad.pid)
 
+    first = Course.load(path).weights
     hand.hold("forget")
     hand.hear("forgot the last takeover")
     assert Course.load(path).takeovers == []  # so no other hold had taught anything
@@ -207,6 +225,8 @@ def test_a_whole_lesson_changes_the_choice_and_outlasts_every_process(room, grap
     assert heed(graph, "prefer", "right") == (0, "learned to prefer right to left here")
     hand.hold("keep")
     hand.hear("kept this lesson")
+    assert recorder.end() == 0
+    check_the_bag_teaches_the_same(tmp_path / "lesson", first, Course.load(path))
 
     executive.end(signal.SIGKILL)
     executive = room.start("executive", weights=tmp_path / "none.yaml")

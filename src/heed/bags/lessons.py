@@ -62,7 +62,8 @@ def learn_from(
                 remarks = ["the lesson cannot be followed without heed/decision and heed/keyframe"]
             else:
                 remarks = _from_takeovers(bag, topics, course, reading)
-            accounts.append(Account(path, list(dict.fromkeys([*remarks, *bag.warnings]))))
+            remarks += [warning for warning in bag.warnings if warning not in remarks]
+            accounts.append(Account(path, remarks))
     return course or Course(), accounts
 
 

@@ -16,6 +16,8 @@ from heed.teaching.tutor import Tutor
 
 LATE = 2.0
 """s by which a cue may be recorded after its decision. A clock that was set back repeats stamps."""
+SAME = 1e-6
+"""s by which a stamp may change on its way through a float."""
 SILENT = 2.0
 """s with no cue in a takeover, after which the joypad node is taken to have died in it."""
 
@@ -57,10 +59,10 @@ def _paired(bag: Bag, topics: RobotTopics) -> Iterator[tuple[Record | None, Cue 
     cues = ((it.time, read_cue(it.decode())) for it in bag.decoded([topics.heed("lesson")]))
     sent, cue = next(cues, (0.0, None))
     for recorded, record in decisions(bag, topics):
-        while cue and cue.time < record.time and sent <= recorded + LATE:
+        while cue and cue.time < record.time - SAME and sent <= recorded + LATE:
             yield None, cue
             sent, cue = next(cues, (0.0, None))
-        if cue and (cue.time, cue.kind) == (record.time, "steer"):
+        if cue and cue.kind == "steer" and abs(cue.time - record.time) <= SAME:
             yield record, cue
             sent, cue = next(cues, (0.0, None))
         else:

@@ -5,7 +5,7 @@ that they overruled. Taken at face value, that would undo half of each such less
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +21,7 @@ TURNING, CLEARLY = 0.5, 0.5
 """In σ: the least turn of a swerve, and by how much it has to be nearer to one step."""
 
 
-def without_recoveries(samples: Sequence[Sample], sigma: FloatArray) -> Iterator[Sample]:
+def without_recoveries(samples: Iterable[Sample], sigma: FloatArray) -> Iterator[Sample]:
     """Yield the samples, those of a recovery with no command."""
     since = math.inf
     for sample in samples:
