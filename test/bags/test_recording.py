@@ -134,8 +134,9 @@ def test_a_recorder_that_was_killed_is_followed_by_another_in_the_same_bag(tmp_p
         say(first, range(5))
         first.sync()
         left = shutil.copytree(tmp_path / "bag", tmp_path / "left" / "bag")
-    with (left / "bag_0.mcap").open("ab") as file:
-        file.write(b"\x06\xff\x00\x00\x00\x00\x00\x00\x00half a chunk")
+        say(first, [5])
+    # The kill came while the next chunks were being written.
+    (left / "bag_0.mcap").write_bytes((tmp_path / "bag" / "bag_0.mcap").read_bytes()[:-100])
     with Recording(left, run="monday") as second:
         assert second.end == 4 * SECOND
         say(second, [7, 8])

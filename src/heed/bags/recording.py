@@ -25,7 +25,6 @@ RESERVE = 64 << 20
 """Bytes left free on the disk, for the bag's index and for the robot's weights and journal."""
 
 _LOG = logging.getLogger("heed")
-_RECORD = struct.Struct("<BQ")
 _ENDING = struct.pack("<BQIBQQQI", 0x0F, 4, 0, 0x02, 20, 0, 0, 0) + MCAP0_MAGIC
 """MCAP's Data End, and a Footer that points to no summary."""
 
@@ -78,7 +77,7 @@ class Recording:
                 check_new(self.path)
                 self.path.mkdir()
             else:
-                _mend(self.path / begun.files[-1].name)
+                _mend(self.path, begun)
             name = self._contents.add_file(self.path)
             self._file = (self.path / name).open("xb")
         except OSError as error:
@@ -136,7 +135,7 @@ class Recording:
             channel = self._channels.get(topic) or self._open_channel(topic, kind, latched)
             self._writer.add_message(channel, time, data, time)
         self._writer.flush()  # type: ignore[no-untyped-call]
-        self._contents.count([(row.topic, row.time) for row in self._pending])
+        self._contents.count([(row.topic, row.time) for row in self._pending], self._file.tell())
         self._pending, self._size = [], 0
 
     def _end_chunk(self) -> None:
@@ -152,6 +151,7 @@ class Recording:
         self._file.flush()
         os.fsync(self._file)
         self._file.close()
+        self._contents.size = 0
         self._contents.save(self.path)
 
     def _guarded(self, step: Callable[[], None]) -> None:
@@ -170,7 +170,7 @@ class Recording:
         with suppress(OSError):
             self._file.close()
         with suppress(OSError):
-            _mend(Path(self._file.name))
+            _mend(self.path, self._contents)
             self._contents.save(self.path)
 
     def _stop(self, cause: str) -> None:
@@ -179,19 +179,10 @@ class Recording:
         self._tell(self.fault)
 
 
-def _mend(path: Path) -> None:
-    """End a file that was cut off after its last whole record of data, so any reader opens it."""
-    size, whole = path.stat().st_size, len(MCAP0_MAGIC)
-    with path.open("r+b", buffering=0) as file:
-        file.seek(max(1, size - len(MCAP0_MAGIC)))
-        if file.read() == MCAP0_MAGIC:
-            return
-        while whole + _RECORD.size <= size:
-            file.seek(whole)
-            opcode, length = _RECORD.unpack(file.read(_RECORD.size))
-            if opcode in (0, _ENDING[0]) or whole + _RECORD.size + length > size:
-                break
-            whole += _RECORD.size + length
-        file.truncate(whole)
-        file.seek(whole)
-        file.write(_ENDING)
+def _mend(folder: Path, contents: Contents) -> None:
+    """End the last file where its contents do, so that any reader opens it and agrees with them."""
+    if contents.size:
+        with (folder / contents.files[-1].name).open("r+b", buffering=0) as file:
+            file.truncate(contents.size)
+            file.seek(contents.size)
+            file.write(_ENDING)

@@ -53,6 +53,8 @@ class Contents:
     counts: dict[str, int] = field(default_factory=dict)
     earlier: dict[str, int] = field(default_factory=dict)
     """How much of `counts` is in the files before the last."""
+    size: int = 0
+    """The bytes of the last file that are counted; 0 if that file needs no ending."""
 
     @classmethod
     def begun(cls, folder: Path, run: str) -> Contents | None:
@@ -63,7 +65,7 @@ class Contents:
                 return None
         except (OSError, yaml.YAMLError, KeyError, TypeError):
             return None
-        contents = cls(run)
+        contents = cls(run, size=int(said["custom_data"]["heed_size"]))
         for file in said["files"]:
             start = file["starting_time"]["nanoseconds_since_epoch"]
             end = start + file["duration"]["nanoseconds"]
@@ -86,7 +88,7 @@ class Contents:
         """Return the name of a further file, as rosbag2 gives it to the parts of a split bag."""
         name = f"{folder.name}_{sum(1 for _ in folder.glob('*.mcap'))}.mcap"
         self.files.append(File(name, self.end, self.end))
-        self.earlier = dict(self.counts)
+        self.earlier, self.size = dict(self.counts), 0
         return name
 
     def add_topic(self, name: str, kind: str, qos: str, digest: str) -> None:
@@ -99,7 +101,7 @@ class Contents:
             "type_description_hash": digest,
         }
 
-    def count(self, messages: Sequence[tuple[str, int]]) -> None:
+    def count(self, messages: Sequence[tuple[str, int]], size: int) -> None:
         """Take in the topic and the time of each message that has reached the last file."""
         file = self.files[-1]
         if messages and not file.count:
@@ -107,7 +109,7 @@ class Contents:
         for topic, time in messages:
             self.counts[topic] += 1
             file.start, file.end = min(file.start, time), max(file.end, time)
-        file.count += len(messages)
+        file.count, self.size = file.count + len(messages), size
 
     def save(self, folder: Path) -> None:
         """Replace the folder's metadata at a stroke, so that a crash leaves the old or the new."""
@@ -137,7 +139,7 @@ class Contents:
             "compression_mode": "",
             "relative_file_paths": [file.name for file in files],
             "files": [{"path": file.name, **_extent([file])} for file in files],
-            "custom_data": {"heed_run": self.run},
+            "custom_data": {"heed_run": self.run, "heed_size": str(self.size)},
             "ros_distro": "jazzy",
         }
 
