@@ -34,9 +34,7 @@ class Contestant:
     def __init__(self, probe: "Probe", name: str, programs: Sequence[Sequence[str]]) -> None:
         self.name, self._probe = name, probe
         self._space = space = f"/contestant_{len(probe.pids)}"
-        self._pids: list[int] = []
-        for program in programs:
-            self.add(program)
+        self._pids = [probe.start([*program, "-r", f"__ns:={space}"]) for program in programs]
         self._out = {
             topic.name: probe.node.create_publisher(
                 topic.type, f"{space}/{topic.name}", topic.offered
@@ -54,9 +52,6 @@ class Contestant:
         self._heard_at = 0.0
         self.command = Velocity()
         probe.node.create_subscription(TwistStamped, f"{space}/cmd_vel", self._hear, 10)
-
-    def add(self, program: Sequence[str]) -> None:
-        self._pids.append(self._probe.start([*program, "-r", f"__ns:={self._space}"]))
 
     def client(self, service: Service) -> Client:
         return self._probe.node.create_client(service.type, f"{self._space}/{service.name}")

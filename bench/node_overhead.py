@@ -6,9 +6,8 @@ robot: a simulated Waffle Pi that drives to and fro in the flat, with odometry a
 robot is under way. The ratio is that of all five to perception, the executive and the guard in the
 same run, so what it costs those to talk to the other two counts on both sides.
 
-Then the recorder joins, and the robot drives for as long again. Recording costs the recorder's CPU
-and what the others spend on sending to it. The latter is within the difference between two
-stretches of a drive, so both ratios are given: within the second stretch, and against the first.
+A second robot makes the same drive at the same time, with a recorder. So recording is charged with
+what the other nodes spend on sending to it, and a busy machine slows both robots alike.
 """
 
 import argparse
@@ -25,7 +24,6 @@ from bench.contestants import Contestant, Probe, heed_node
 from bench.latency import placed
 from rclpy.signals import SignalHandlerOptions
 
-from heed.arrays import FloatArray
 from heed.messages import drivers
 from heed.ros import topics
 from heed.ros.messages.types import ROS
@@ -37,61 +35,66 @@ from heed.site import Site
 CORE, INNER = ("perception", "executive", "guard"), ("motivation", "emotion")
 TICK, WARM_UP, PATIENCE = 0.05, 0.5, 120.0
 """s between odometry messages; m that are driven before measuring, and the s allowed for that."""
-SETTLING = 5.0
-"""s in which the recorder finds its topics."""
+
+
+class Robot:
+    """A simulated robot, and the nodes that drive it."""
+
+    def __init__(self, probe: Probe, scenario: Path, *more: list[str]) -> None:
+        self.physics = Physics(Site.load(scenario), SimSettings(), seed=0)
+        nodes = [heed_node(name, scenario) for name in CORE + INNER]
+        self.heed = Contestant(probe, "Heed", [*nodes, *more])
+        self.signals: list[object] = []
+        self.heed.listen(topics.SIGNALS, self.signals.append)
+
+    def tick(self) -> None:
+        physics, heed = self.physics, self.heed
+        physics.advance(heed.command, TICK)
+        sensed = physics.sense(image=False)
+        heed.publish(*placed(sensed))
+        heed.publish((topics.BATTERY, drivers.battery_message(ROS, physics.time, sensed.battery)))
+        if sensed.scan:
+            heed.publish((topics.SCAN, drivers.scan_message(ROS, sensed.scan)))
 
 
 def measure(scenario: Path, seconds: float) -> None:
-    physics = Physics(Site.load(scenario), SimSettings(), seed=0)
+    bag = scenario.with_name("bag")
     with ExitStack() as cleanup:
         probe = Probe(rclpy.create_node("overhead_probe"), cleanup)
-        heed = Contestant(probe, "Heed", [heed_node(name, scenario) for name in CORE + INNER])
-        signals: list[object] = []
-        heed.listen(topics.SIGNALS, signals.append)
+        plain = Robot(probe, scenario)
+        recorded = Robot(probe, scenario, [*heed_node("recorder", scenario), "-p", f"bag:={bag}"])
+        robots = plain, recorded
 
         def tick() -> None:
-            end = time.monotonic() + TICK
-            physics.advance(heed.command, TICK)
-            sensed = physics.sense(image=False)
-            heed.publish(*placed(sensed))
-            heed.publish(
-                (topics.BATTERY, drivers.battery_message(ROS, physics.time, sensed.battery))
-            )
-            if sensed.scan:
-                heed.publish((topics.SCAN, drivers.scan_message(ROS, sensed.scan)))
-            probe.wait(lambda: False, end - time.monotonic())
+            for robot in robots:
+                end = time.monotonic() + TICK / len(robots)
+                robot.tick()
+                probe.wait(lambda: False, end - time.monotonic())
 
-        while physics.distance < WARM_UP or not signals:
-            if physics.time > PATIENCE:
+        while not (
+            bag.exists() and all(r.physics.distance > WARM_UP and r.signals for r in robots)
+        ):
+            if plain.physics.time > PATIENCE:
                 sys.exit("the nodes did not start")
             tick()
-
-        def drive(seconds: float) -> FloatArray:
-            """Return each node's share of a core."""
-            began, before = time.monotonic(), np.array(heed.cpu_of_each())
-            while (passed := time.monotonic() - began) < seconds:
-                tick()
-            return (np.array(heed.cpu_of_each()) - before) / passed
-
-        signals.clear()
-        shares, rate = drive(seconds), len(signals) / seconds
-        bag = scenario.with_name("bag")
-        heed.add([*heed_node("recorder", scenario), "-p", f"bag:={bag}"])
-        while not bag.exists():
-            if physics.time > 2 * PATIENCE + seconds:
-                sys.exit("the recorder did not start")
+        plain.signals.clear()
+        began, size = time.monotonic(), _size(bag)
+        before = [np.array(robot.heed.cpu_of_each()) for robot in robots]
+        while (passed := time.monotonic() - began) < seconds:
             tick()
-        drive(SETTLING)
-        size = _size(bag)
-        *others, recorder = drive(seconds)
+        shares, dearer = (
+            (robot.heed.cpu_of_each() - cpu) / passed
+            for robot, cpu in zip(robots, before, strict=True)
+        )
         size = _size(bag) - size
-    for name, share in zip(CORE + INNER, shares, strict=True):
-        print(f"{name:12}{share:7.2%} of a core")
-    print(f"{rate:.1f} messages of signals a second; {physics.distance:.1f} m")
+    print(f"{'of a core':12}{'plain':>7}{'recorded':>10}")
+    for name, share, more in zip((*CORE, *INNER, "recorder"), (*shares, 0), dearer, strict=True):
+        print(f"{name:12}{share:7.2%}{more:10.2%}")
+    rate, distance = len(plain.signals) / passed, plain.physics.distance
+    print(f"{rate:.1f} messages of signals a second; {distance:.1f} m")
+    print(f"The bag grows by {size / passed * 3600 / 1e6:.0f} MB an hour")
     print(f"CPU, five over three: {sum(shares) / sum(shares[: len(CORE)]):.3f} (target: 1.15)")
-    print(f"{'recorder':12}{recorder:7.2%} of a core; {size / seconds * 3600 / 1e6:.0f} MB an hour")
-    print(f"CPU, six over five: {1 + recorder / sum(others):.3f} (target: 1.10)")
-    print(f"CPU, recording over not: {(recorder + sum(others)) / sum(shares):.3f} (target: 1.10)")
+    print(f"CPU, recorded over plain: {sum(dearer) / sum(shares):.3f} (target: 1.10)")
 
 
 def _size(bag: Path) -> int:

@@ -6,6 +6,7 @@ in a way that Humble does not.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -113,9 +114,11 @@ class Contents:
 
     def save(self, folder: Path) -> None:
         """Replace the folder's metadata at a stroke, so that a crash leaves the old or the new."""
-        draft = folder / f".{NAME}"
+        draft, said = folder / f".{NAME}", {ROOT: self._described(self.files, self.counts)}
+        # While the bag grows it is saved often, and JSON is YAML that is far quicker to write.
+        text = json.dumps(said, ensure_ascii=False) if self.size else _dumped(said)
         try:
-            draft.write_text(_dumped({ROOT: self._described(self.files, self.counts)}), "utf-8")
+            draft.write_text(text, "utf-8")
             draft.replace(folder / NAME)
         finally:
             draft.unlink(missing_ok=True)
