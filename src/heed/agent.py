@@ -28,9 +28,11 @@ class Cycle(NamedTuple):
 
 
 class Agent:
-    def __init__(self, site: Site, settings: Settings, jobs: Executor) -> None:
+    def __init__(
+        self, site: Site, settings: Settings, jobs: Executor, *, stand_ins: bool = True
+    ) -> None:
         self.perception = Perception(site.briefing(), settings.perception)
-        self.pilot = Pilot(site, settings, jobs)
+        self.pilot = Pilot(site, settings, jobs, stand_ins=stand_ins)
         self.motivation = Motivation(site.robot, self.pilot.executive.library.needs, settings.needs)
         self.emotion = Emotion(site.robot, settings.emotion)
         self.guard = Guard(site.robot, settings.guard)

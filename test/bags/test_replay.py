@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from heed import InputError, Replay, Simulation
 from heed.bags.bag import Bag
 from heed.bags.recording import Recording
+from heed.shipped import shipped
 
 VERSION_1 = Path(__file__).parent / "lesson_v1"
 BLUE_FIRST = "version: 1\nnumber: 1\nfactors: {fetch(blue): {parents: {alive: 20}}}"
@@ -109,9 +112,16 @@ def test_a_task_file_replaces_a_schema_for_the_recorded_tasks(fetching, write):
     assert {it.replayed for it in summary.partings if "forward" in it.resources} == {"wait"}
 
 
-def test_a_shadows_own_errors_are_not_partings(fetching, tmp_path):
-    """Without the gripper's answers, no shadow ever holds red."""
+def test_an_outcome_that_no_topic_carried_is_inferred(fetching, tmp_path):
     bag = copy(fetching[0], tmp_path / "bag", lambda message: "outcomes" not in message.topic)
+    replay = Replay(bag, settings={"sim.gripper_time": 9})
+    assert replay.arrays()["signal.holding(red)"][-1] == 1
+    assert replay.summary.noise < 0.02
+
+
+def test_a_shadows_own_errors_are_not_partings(fetching, tmp_path):
+    """The bag begins after red was picked up, which no shadow knows."""
+    bag = copy(fetching[0], tmp_path / "bag", lambda it: it.time > 13 or "about" in it.topic)
     summary = Replay(bag, settings={"sim.gripper_time": 9}).summary
     assert summary.noise > 0.05
     assert (summary.agreement, summary.partings) == (1.0, ())
@@ -153,3 +163,21 @@ def test_a_bag_of_format_1_with_a_lesson_in_it_still_replays():
     assert taught[-1].factors
     assert (replay.summary.agreement, replay.summary.warnings) == (1.0, ())
     assert Replay(VERSION_1, tasks=["wait"]).summary.agreement == 0
+
+
+def test_a_behaviour_beside_a_recorded_task_file_is_found_by_naming_that_file(tmp_path, write):
+    write("loiter.py", "from heed.behaviours.wait import Wait\nclass Loiter(Wait): ...")
+    tasks = write("mine.yaml", "schemas: {loiter: {behaviour: loiter.Loiter, claims: [forward]}}")
+    site = f"map: {shipped('maps')['flat']}\nstart: [1, 1]\nschemas: [mine.yaml]\n"
+    write("site.yaml", site + "tasks: [loiter]\ntime_limit: 1")
+
+    def heed(*words):
+        command = [sys.executable, "-m", "heed", *words]
+        return subprocess.run(command, cwd=elsewhere, capture_output=True, text=True, check=False)
+
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    heed("sim", "../site.yaml", "--record", "bag")
+    assert (
+        "bag: in its mine.yaml:1: cannot import" in heed("replay", "bag", "--task", "wait").stderr
+    )
+    assert "20 of 20 decisions agree" in heed("replay", "bag", "--schemas", tasks).stdout

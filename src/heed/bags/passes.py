@@ -168,8 +168,8 @@ class Following(Pass):
         for shadow in self._both:
             if kind == "outcomes":
                 shadow.effects.overhear_outcome(self._now, read_outcome(sent))
-            elif sent.effects.requests:
-                shadow.effects.overhear(read_requests(sent.effects)[0])
+            else:
+                shadow.effects.overhear(self._now, sent.winners, *read_requests(sent.effects))
 
 
 class Watching(Pass):

@@ -5,6 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from heed.bags.shadow import Shadow
 from heed.bags.summary import Summary
 from heed.bags.table import arrays
 from heed.bags.topics import find
-from heed.bags.what_if import WhatIf, without_tasks
+from heed.bags.what_if import WhatIf, blaming, without_tasks
 from heed.errors import InputError, Origin
 from heed.executive.weights import Weights
 from heed.maps import Map
@@ -27,6 +28,8 @@ from heed.messages.about import About, read_about
 from heed.messages.maps import read_map
 from heed.robot import load_robot
 from heed.scene import Scene
+from heed.settings import Settings
+from heed.site import Site
 from heed.teaching.stale import stale_weights
 from heed.teaching.weights_file import read_weights
 
@@ -117,28 +120,35 @@ class Replay:
             if what_if.robot and load_robot(what_if.robot) != (about and about.robot):
                 self._note("Exact replay does not depend on the robot's profile.")
             return Exact(bag, topics, self._weights)
-        site, settings = what_if.applied(about, folder)
-        if not (about or what_if.robot or "robot" in site.scenario.model_fields_set):
-            site = replace(site, robot=fitted(site.robot, bag, topics))
-            self._note(
-                f"The bag does not name its robot, so {site.scenario.robot} is assumed. What the "
-                "guard does depends on it: name yours with --robot."
-            )
-        control, ordered = None, decided and not (what_if.tasks or site.scenario.tasks)
-        if decided and about:
-            recorded = about.site(folder)
-            ordered = not what_if.tasks and site.scenario.tasks == recorded.scenario.tasks
-            control = Shadow(without_tasks(recorded), about.settings, follows=True)
-        elif decided:
-            self._note("The bag lacks heed/about, so some partings may be the shadow's own errors.")
-        site = without_tasks(site) if ordered else site
-        shadow = Shadow(site, settings, tasks=what_if.tasks, weights=self._weights, follows=decided)
+        with blaming(bag.path, folder):
+            site, settings = what_if.applied(about, folder)
+            if not (about or what_if.robot or "robot" in site.scenario.model_fields_set):
+                site = replace(site, robot=fitted(site.robot, bag, topics))
+                self._note(
+                    f"The bag does not name its robot, so {site.scenario.robot} is assumed. What "
+                    "the guard does depends on it: name yours with --robot."
+                )
+            if decided:
+                return self._following(site, settings, about.site(folder) if about else None)
+            shadow = Shadow(site, settings, tasks=what_if.tasks, weights=self._weights)
         self._check(shadow)
-        if decided:
-            return Following(bag, topics, shadow, control, ordered=ordered)
         if not (what_if.tasks or site.scenario.tasks):
             self._note("Heed was given no task. To see what it would drive, try --task explore.")
         return Watching(topics, shadow)
+
+    def _following(self, site: Site, settings: Settings, recorded: Site | None) -> Following:
+        about, tasks = self._about, self._what_if.tasks
+        ordered = not tasks and site.scenario.tasks in ((), recorded and recorded.scenario.tasks)
+        # Only a simulated run has a seed. On a robot, ROS actions held the wheels themselves.
+        made = partial(Shadow, follows=True, stand_ins=bool(about and about.seed is not None))
+        # This one first: the control can then use the behaviours that lie beside the user's files.
+        site = without_tasks(site) if ordered else site
+        shadow = made(site, settings, tasks=tasks, weights=self._weights)
+        self._check(shadow)
+        control = made(without_tasks(recorded), about.settings) if about and recorded else None
+        if control is None:
+            self._note("The bag lacks heed/about, so some partings may be the shadow's own errors.")
+        return Following(self._bag, self._topics, shadow, control, ordered=ordered)
 
     def _check(self, shadow: Shadow) -> None:
         topics = self._topics

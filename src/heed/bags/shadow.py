@@ -31,15 +31,17 @@ class Shadow:
         tasks: Sequence[str] = (),
         weights: Weights | None = None,
         follows: bool = False,
+        stand_ins: bool = True,
     ) -> None:
         """Start the site's tasks and `tasks`.
 
         Args:
             weights: in place of the recorded ones.
             follows: it will `follow` recorded decisions, and not `watch` a robot that made none.
+            stand_ins: run the `like` of each ROS action, as the simulator does.
         """
         self.site, self.settings = site, settings
-        self.agent = Agent(site, settings, InlineJobs())
+        self.agent = Agent(site, settings, InlineJobs(), stand_ins=stand_ins)
         self.executive = self.agent.pilot.executive
         self.effects = Echo(recorded=follows)
         self._weights = weights

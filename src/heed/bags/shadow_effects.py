@@ -16,15 +16,35 @@ class Echo:
         """Unless requests are `recorded`, each is taken to succeed at once."""
         self._recorded = recorded
         self._theirs: dict[int, Request] = {}
+        self._askers: dict[int, set[str]] = {}
+        self._winners: set[str] = set()
         self._ours: dict[int, Request] = {}
         self._unclaimed: deque[tuple[float, Request, Outcome]] = deque()
         self._ended: list[Outcome] = []
 
-    def overhear(self, requests: Iterable[Request]) -> None:
-        """Take in what the recorded robot asked for."""
-        self._theirs.update((request.id, request) for request in requests)
+    def overhear(
+        self,
+        now: float,
+        winners: Iterable[str],
+        requests: Iterable[Request],
+        cancels: Iterable[int],
+    ) -> None:
+        """Take in a recorded decision.
+
+        No topic carries the outcome of a ROS action, or of a person's help. So a request counts
+        as done once whoever began to win with it has stopped, and has not cancelled it.
+        """
+        before, self._winners = self._winners, set(winners)
+        for cancel in cancels:
+            self._askers.pop(cancel, None)
+        for number in [n for n, nodes in self._askers.items() if nodes.isdisjoint(self._winners)]:
+            self.overhear_outcome(now, Outcome(number, True))
+        for request in requests:
+            self._theirs[request.id] = request
+            self._askers[request.id] = self._winners - before or self._winners
 
     def overhear_outcome(self, now: float, outcome: Outcome) -> None:
+        self._askers.pop(outcome.id, None)
         if request := self._theirs.pop(outcome.id, None):
             self._unclaimed.append((now, request, outcome))
 

@@ -1,12 +1,13 @@
 """What a shadow is to run with: whatever made the bag, and the user's changes to that."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from heed.errors import InputError
+from heed.errors import InputError, Origin
 from heed.messages.about import About
 from heed.robot import load_robot
 from heed.settings import Settings
@@ -45,9 +46,26 @@ class WhatIf:
     def _kept(self, files: Sequence[Path]) -> list[Path]:
         """Leave out the task files of which the user gives a new version, by the same name."""
         names = {Path(path).name for path in self.schemas}
-        # The files from a bag are numbered as they are unpacked.
-        return [f for f in files if names.isdisjoint((f.name, re.sub(r"^\d+-", "", f.name)))]
+        return [f for f in files if names.isdisjoint((f.name, _recorded_name(f)))]
 
 
 def without_tasks(site: Site) -> Site:
     return replace(site, scenario=site.scenario.model_copy(update={"tasks": ()}))
+
+
+@contextmanager
+def blaming(bag: Path, folder: Path) -> Iterator[None]:
+    """Let an error in a file that was unpacked into `folder` name the bag that it came from."""
+    try:
+        yield
+    except InputError as error:
+        if not error.origin or error.origin.file.parent != folder:
+            raise
+        where = error.origin._replace(file=Path(_recorded_name(error.origin.file)))
+        hint = "The bag holds only the file's text: give your own with --scenario or --schemas."
+        raise InputError(f"in its {where}: {error.cause} {hint}", Origin(bag)) from None
+
+
+def _recorded_name(file: Path) -> str:
+    """A bag's files are numbered as they are unpacked."""
+    return re.sub(r"^\d+-", "", file.name)
