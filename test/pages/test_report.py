@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from heed.bags.figures import Gap
 from heed.bags.findings import Findings
 from heed.bags.partings import Parting
+from heed.bags.replay import Replay
 from heed.bags.summary import Summary
 from heed.emotion.mood import Mood
 from heed.maps import Map
@@ -226,3 +227,33 @@ def test_ten_hours_of_noise_on_a_large_map_stay_under_ten_megabytes(tmp_path):
     cells = rng.integers(3, size=(1984, 1984))
     floor = Map(cells == 0, cells == 1, 0.05, (-50.0, -50.0))
     assert written(tmp_path / "report.html", scenes, floor).stat().st_size < 10e6
+
+
+def test_dragging_scrubs_the_strips_and_pans_a_zoomed_axis(page, show):
+    def drag(target, start, stop):
+        box = target.bounding_box()
+        page.mouse.move(box["x"] + start * box["width"], box["y"] + 9)
+        page.mouse.down()
+        page.mouse.move(box["x"] + stop * box["width"], box["y"] + 9, steps=3)
+        page.mouse.up()
+
+    show(half_minute())
+    strip = row(page, "need", "energy").locator("canvas")
+    drag(strip, 0.1, 0.5)
+    assert cursor(page) == pytest.approx(15, abs=0.1)
+    page.get_by_role("button", name="Zoom in").click()
+    drag(page.get_by_role("slider"), 0.6, 0.4)
+    drag(strip, 0.5, 0.5)
+    assert cursor(page) == pytest.approx(18, abs=0.1)
+
+
+def test_a_real_bag_is_drawn_on_its_scans(page, tmp_path, field_data):
+    replay, timeline = Replay(field_data / "bags" / "tb3_real_02_cmd_spike"), Timeline()
+    for each in replay:
+        timeline.add(each)
+    write_report(tmp_path / "report.html", timeline, replay.summary, replay.floor)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("#figures")).to_contain_text("7.28 m")
+    expect(page.locator("#ground")).to_have_text("on what the lidar saw")
+    page.get_by_role("button", name="speed limit").click()
+    assert cursor(page) == pytest.approx(44.2, abs=0.15)

@@ -129,3 +129,8 @@ def test_a_thin_wall_survives_on_a_map_too_large_to_show_whole():
     occupied[70, 1001] = True
     backdrop = map_backdrop(Map(~occupied, occupied, 0.1, (-5.0, 2.0)))
     assert opacity_at(backdrop, 95.15, 9.05) == WALL > opacity_at(backdrop, 95.15, 5.05)
+
+
+def test_a_span_never_starts_before_its_first_cycle():
+    found = lanes(fed([scene(0.95), scene(1.0004, "swerve"), scene(1.05)]))
+    assert found["wheels"]["swerve"]["times"] == [1.001]

@@ -6,12 +6,21 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from heed.arrays import FloatArray
 
 MOST_SPANS = 8192
 """In one lane: several to each pixel of a wide screen."""
 MOST_NAMES = 1024
 OTHERS = "(others)"
 """Stands for the names that come after `MOST_NAMES`."""
+
+
+def rounded_up(times: ArrayLike) -> FloatArray:
+    """Return whole milliseconds. Rounding down would name the cycle before to `heed explain`."""
+    rounded: FloatArray = np.ceil(np.round(1000 * np.asarray(times, float), 6)) / 1000
+    return rounded
 
 
 class Spans:
@@ -59,7 +68,7 @@ class Spans:
         for name, edges in self._edges.items():
             if edges[-1] >= since:
                 spans = np.array(edges).reshape(-1, 2)
-                starts, stops = spans[spans[:, 1] >= since].round(3).T.tolist()
+                starts, stops = rounded_up(spans[spans[:, 1] >= since]).T.tolist()
                 total = round(self.totals[name], 3)
                 rows.append({"name": name, "total": total, "times": starts, "stops": stops})
         return {"rows": rows, "blur": self.blur}

@@ -9,7 +9,7 @@ from heed.geometry import Velocity
 from heed.pages.backdrop import Hits
 from heed.pages.curves import Curves
 from heed.pages.path import Path
-from heed.pages.spans import Spans
+from heed.pages.spans import Spans, rounded_up
 from heed.scene import Scene
 
 SILENCE = 1.0
@@ -85,7 +85,7 @@ class Timeline:
             for mark in marked:
                 spans[key].mark(*mark)
         return {
-            "end": round(self.end, 3),
+            "end": float(rounded_up(self.end)),
             "step": self._curves.step,
             "path": self._path.row(since),
             "lanes": [lane for lane in self._lanes(spans, since) if lane["rows"]],

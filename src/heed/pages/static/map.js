@@ -174,15 +174,16 @@ export class MapView extends EventTarget {
 
   #listen() {
     const glass = this.#glass;
-    let dragged = 0;
+    let [dragged, last] = [0, null];
     glass.addEventListener("pointerdown", (event) => {
-      dragged = 0;
+      [dragged, last] = [0, event];
       glass.setPointerCapture(event.pointerId);
     });
-    glass.addEventListener("pointermove", ({ pointerId, movementX, movementY }) => {
-      if (!glass.hasPointerCapture(pointerId)) return;
-      dragged += Math.hypot(movementX, movementY);
-      if (dragged > DRAG) this.#pan(-movementX, -movementY);
+    glass.addEventListener("pointermove", (event) => {
+      if (!glass.hasPointerCapture(event.pointerId)) return;
+      const back = [last.clientX - event.clientX, last.clientY - event.clientY];
+      [dragged, last] = [dragged + Math.hypot(...back), event];
+      if (dragged > DRAG) this.#pan(...back);
     });
     glass.addEventListener("click", (event) => {
       if (dragged > DRAG) return;

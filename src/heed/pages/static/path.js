@@ -36,8 +36,8 @@ export function paintPath(context, history, project, colours) {
   }
   for (const row of history.rows("takeover")) {
     const shape = traced(history, project, row);
-    stroke(shape, colours.ink, width + 3);
-    stroke(shape, colours.card, width - 0.5);
+    stroke(shape, colours.ink, 7);
+    stroke(shape, colours.card, 3);
     legend.push([swatch(colours.ink, "swatch hollow"), row.name]);
   }
   for (const [key, { label, shape, sign }] of Object.entries(MARKS)) {

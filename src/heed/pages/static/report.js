@@ -87,7 +87,7 @@ const timeline = new TimelineView(byId("timeline"), past);
 const map = new MapView(byId("map"), past);
 
 function moveCursor(time) {
-  timeline.cursor = map.cursor = Math.round(time * 1000) / 1000;
+  timeline.cursor = map.cursor = Math.ceil(time * 1000 - 1e-6) / 1000; // never the cycle before
   showMoment(past, timeline.cursor, report.heading.explain);
 }
 
@@ -103,3 +103,4 @@ showGrain(past);
 if (report.backdrop) await map.setBackdrop(report.backdrop);
 moveCursor(report.heading.partings[0]?.start ?? past.path.times[0] ?? 0);
 document.body.ariaBusy = "false";
+timeline.focus();

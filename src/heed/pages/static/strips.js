@@ -41,20 +41,24 @@ export function paintCurve(context, frame, row, [bottom, top], colour, alarm) {
   const { width, height } = frame;
   const [lows, highs] = extremes(frame, row);
   const down = (value) => 2 + ((top - clamp(value, bottom, top)) / (top - bottom)) * (height - 4);
-  const [area, line, cuts] = [new Path2D(), new Path2D(), new Path2D()];
+  const [area, band, line, cuts] = [new Path2D(), new Path2D(), new Path2D(), new Path2D()];
   for (let x = 0; x < width; x++) {
     if (lows[x] > highs[x]) continue;
     const [upper, lower, zero] = [down(highs[x]), down(lows[x]), down(0)];
     area.rect(x, Math.min(upper, zero), 1, Math.max(lower, zero) - Math.min(upper, zero));
-    if (highs[x] || lows[x]) line.rect(x, upper - 0.6, 1, lower - upper + 1.2);
+    band.rect(x, upper, 1, lower - upper);
+    if (highs[x]) line.rect(x, upper - 0.7, 1, 1.4);
+    if (lows[x]) line.rect(x, lower - 0.7, 1, 1.4);
     if (highs[x] > top) cuts.addPath(new Path2D(`M${x} 0l4 6h-8z`));
     if (lows[x] < bottom) cuts.addPath(new Path2D(`M${x} ${height}l4 -6h-8z`));
   }
   context.fillStyle = colour;
-  context.fill(line);
-  context.globalAlpha = 0.22;
+  context.globalAlpha = 0.2;
   context.fill(area);
+  context.globalAlpha = 0.4;
+  context.fill(band);
   context.globalAlpha = 1;
+  context.fill(line);
   context.fillStyle = alarm;
   context.fill(cuts);
 }

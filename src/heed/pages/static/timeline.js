@@ -79,6 +79,10 @@ export class TimelineView extends EventTarget {
     else if (name && rows.length) this.#move(rows[0].times[0]);
   }
 
+  focus() {
+    this.#axis.focus({ preventScroll: true, focusVisible: false });
+  }
+
   get #window() {
     return this.#zoomed ?? [0, Math.max(this.#history.end, CYCLE)];
   }
@@ -123,8 +127,8 @@ export class TimelineView extends EventTarget {
     for (const lane of this.#lanes.values()) lane.paint({ from, to, width }, colours);
 
     const step = roundStep(((to - from) * TICK) / width);
-    const ticks = [];
-    for (let count = Math.ceil(from / step); count * step <= to; count++) {
+    const ticks = []; // each label needs most of a step to its right
+    for (let count = Math.ceil(from / step); (count + 0.7) * step <= to; count++) {
       ticks.push(element("span", {}, `${Number((count * step).toFixed(2))} s`));
       ticks.at(-1).style.left = `${((count * step - from) / (to - from)) * width}px`;
     }
@@ -170,18 +174,21 @@ export class TimelineView extends EventTarget {
       const [from, to] = this.#window;
       this.#show(from + pixels * perPixel(), to - from);
     };
+    let lastX = 0;
     this.#root.addEventListener("pointerdown", (event) => {
       if (event.button || !event.target.matches("canvas, .axis")) return;
       event.preventDefault();
       event.target.setPointerCapture(event.pointerId);
-      this.#axis.focus({ preventScroll: true, focusVisible: false });
+      this.focus();
+      lastX = event.clientX;
       if (event.target === this.#axis && this.#zoomed) return;
       this.#move(this.#snapped(event.target, timeAt(event), SNAP * perPixel()));
     });
     this.#root.addEventListener("pointermove", (event) => {
-      if (!event.movementX || !event.target.hasPointerCapture(event.pointerId)) return;
-      if (event.target === this.#axis && this.#zoomed) pan(-event.movementX);
+      if (event.clientX === lastX || !event.target.hasPointerCapture(event.pointerId)) return;
+      if (event.target === this.#axis && this.#zoomed) pan(lastX - event.clientX);
       else if (event.target.matches("canvas, .axis")) this.#move(timeAt(event));
+      lastX = event.clientX;
     });
     const onWheel = (event) => {
       // A plain wheel scrolls the page. A pinch on a touchpad comes as Ctrl and the wheel.
