@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from classroom import LEFT, RIGHT
+from classroom import AHEAD, LEFT, RIGHT
 from heed.geometry import Velocity
 from heed.teaching.demonstration import Demonstration
 from heed.teaching.moments import Moment
@@ -44,3 +44,10 @@ def test_a_long_drive_is_kept_in_a_bounded_number_of_samples_that_stand_for_all_
     right = sum(sample.seconds for sample in shown.samples if sample.command == RIGHT)
     assert len(shown.samples) <= 2000
     assert (right, shown.agreed) == pytest.approx((900, 300), rel=0.01)
+
+
+def test_a_contest_that_the_driver_never_disputed_is_left_alone(classroom):
+    room, other = classroom({"left": 2, "right": 1}), classroom({"push": 1.2, "wary": 1})
+    cycles = [*drive(room, (6, RIGHT)), *drive(other, (20, AHEAD))]
+    room.tutor.imitate(cycles[:60] + [(moment, None) for moment, _ in cycles[60:70]] + cycles[70:])
+    assert {key.node for key in room.tutor.weights.factors} == {"left", "right"}

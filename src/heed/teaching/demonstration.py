@@ -5,10 +5,11 @@ seconds at a time. What goes against the winner and what goes with it count alik
 fitted at once, so that a slip near the end does not pass for a change of mind.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from heed.arrays import FloatArray
+from heed.executive.weights import schema_of
 from heed.geometry import Velocity
 from heed.teaching.lag import Lag
 from heed.teaching.moments import Moment
@@ -40,6 +41,11 @@ class Demonstration:
         meant = without_recoveries(_samples(cycles, Lag(lag)), sigma)
         for stretch in _stretches(sample for sample in meant if sample.command is not None):
             self._take(thinned(stretch, LOOKED_AT), sigma)
+        # Agreement alone would only widen every winner's lead, as over `avoid_obstacles`.
+        disputed = [Counter(map(schema_of, pair)) for pair in self.preferred]
+        self.samples = [
+            each for each in self.samples if any(pair <= _schemas(each) for pair in disputed)
+        ]
 
     @property
     def teaches(self) -> bool:
@@ -75,6 +81,10 @@ class Demonstration:
         self.samples += [view for view in views if len(set(view.moment.proposals)) > 1]
         if len(self.samples) > 50 * MOST_FRAMES:
             self.samples = thinned(self.samples, 25 * MOST_FRAMES)
+
+
+def _schemas(sample: Sample) -> Counter[str]:
+    return Counter(schema_of(part.name) for part in sample.moment.situation.contenders)
 
 
 def _samples(cycles: Iterable[tuple[Moment, Velocity | None]], lag: Lag) -> Iterator[Sample]:
