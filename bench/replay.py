@@ -68,7 +68,7 @@ def measure(bag: Path, options: dict) -> tuple[float, float, float | None]:
     began = time.process_time()
     summary = Replay(bag, **options).summary
     speed = summary.duration / (time.process_time() - began)
-    return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, summary.agreement
+    return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, summary.unparted
 
 
 def apart(work, *arguments):

@@ -102,7 +102,9 @@ def test_a_shadow_with_nothing_that_matters_changed_picks_up_when_the_robot_did(
 def test_a_shadow_with_another_task_parts_and_is_not_frustrated(fetching):
     replay = Replay(fetching[0], tasks=["goto(home)"], settings={"navigation.patience": 4})
     assert np.nanmax(replay.arrays()["signal.emotion.frustration"]) == 0
-    assert replay.summary.agreement < 0.2
+    assert replay.summary.agreement is None
+    assert replay.summary.shadow_agreement < 0.2
+    assert not replay.summary.agrees()
     assert replay.summary.partings[0].replayed == "drive(home)"
 
 
@@ -124,7 +126,7 @@ def test_a_shadows_own_errors_are_not_partings(fetching, tmp_path):
     bag = copy(fetching[0], tmp_path / "bag", lambda it: it.time > 13 or "about" in it.topic)
     summary = Replay(bag, settings={"sim.gripper_time": 9}).summary
     assert summary.noise > 0.05
-    assert (summary.agreement, summary.partings) == (1.0, ())
+    assert (summary.shadow_agreement, summary.partings) == (1.0, ())
 
 
 def test_a_shadow_is_given_the_tasks_that_were_started_and_stopped_on_the_way(tmp_path):
@@ -162,7 +164,7 @@ def test_a_bag_of_format_1_with_a_lesson_in_it_still_replays():
     assert not taught[0].factors
     assert taught[-1].factors
     assert (replay.summary.agreement, replay.summary.warnings) == (1.0, ())
-    assert Replay(VERSION_1, tasks=["wait"]).summary.agreement == 0
+    assert Replay(VERSION_1, tasks=["wait"]).summary.shadow_agreement == 0
 
 
 def test_a_behaviour_beside_a_recorded_task_file_is_found_by_naming_that_file(tmp_path, write):
@@ -177,7 +179,5 @@ def test_a_behaviour_beside_a_recorded_task_file_is_found_by_naming_that_file(tm
 
     (elsewhere := tmp_path / "elsewhere").mkdir()
     heed("sim", "../site.yaml", "--record", "bag")
-    assert (
-        "bag: in its mine.yaml:1: cannot import" in heed("replay", "bag", "--task", "wait").stderr
-    )
+    assert "Give your own mine.yaml" in heed("replay", "bag", "--task", "wait").stderr
     assert "20 of 20 decisions agree" in heed("replay", "bag", "--schemas", tasks).stdout

@@ -30,6 +30,7 @@ SUMMARY = Summary(
     distance=12.5,
     min_range=0.31,
     agreement=1.0,
+    shadow_agreement=None,
     decisions=1200,
     dropped=0,
     unreplayable=0,

@@ -24,6 +24,9 @@ from heed.scene import Scene
 
 
 class Pass(ABC):
+    controlled = False
+    """Whether an unchanged shadow runs too."""
+
     def __init__(
         self, topics: list[str], *, senses: Senses | None = None, playback: Playback | None = None
     ) -> None:
@@ -126,7 +129,7 @@ class Following(Pass):
         self._senses = Senses(topics)
         self._playback = Playback(bag, topics, self._senses)
         super().__init__(self._playback.topics, senses=self._senses, playback=self._playback)
-        self._shadow, self._control = shadow, control
+        self._shadow, self._control, self.controlled = shadow, control, control is not None
         self._both = [each for each in (control, shadow) if each]
         obedient = [each.executive for each in self._both if each is control or ordered]
         self._orders = Orders(obedient) if obedient else None

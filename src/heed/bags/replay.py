@@ -15,12 +15,14 @@ from heed.bags.bag import Bag, Message
 from heed.bags.figures import Tally
 from heed.bags.findings import Findings
 from heed.bags.passes import Exact, Following, Pass, Watching
+from heed.bags.records import predates_replay
 from heed.bags.senses import fitted
 from heed.bags.shadow import Shadow
 from heed.bags.summary import Summary
 from heed.bags.table import arrays
 from heed.bags.topics import find
-from heed.bags.what_if import WhatIf, blaming, without_tasks
+from heed.bags.trust import unvouched
+from heed.bags.what_if import WhatIf, blaming, unpacked, without_tasks
 from heed.errors import InputError, Origin
 from heed.executive.weights import Weights
 from heed.maps import Map
@@ -35,6 +37,7 @@ from heed.teaching.weights_file import read_weights
 
 SETTLING = 10.0
 """s within which a further heed/about comes from a node that starts, and not from a reload."""
+NO_CONTROL = "With no unchanged shadow to compare, some partings may be the shadow's own errors."
 
 
 class Replay:
@@ -116,6 +119,9 @@ class Replay:
     def _choose(self, folder: Path) -> Pass:
         bag, topics, what_if, about = self._bag, self._topics, self._what_if, self._about
         decided = topics.heed("decision") is not None
+        if predates_replay(bag, topics):
+            decided = False
+            self._note("An earlier Heed recorded too little to decide again, so this is a shadow.")
         if decided and not what_if:
             if what_if.robot and load_robot(what_if.robot) != (about and about.robot):
                 self._note("Exact replay does not depend on the robot's profile.")
@@ -129,15 +135,16 @@ class Replay:
                     "the guard does depends on it: name yours with --robot."
                 )
             if decided:
-                return self._following(site, settings, about.site(folder) if about else None)
+                return self._following(site, settings, folder)
             shadow = Shadow(site, settings, tasks=what_if.tasks, weights=self._weights)
         self._check(shadow)
         if not (what_if.tasks or site.scenario.tasks):
             self._note("Heed was given no task. To see what it would drive, try --task explore.")
         return Watching(topics, shadow)
 
-    def _following(self, site: Site, settings: Settings, recorded: Site | None) -> Following:
+    def _following(self, site: Site, settings: Settings, folder: Path) -> Following:
         about, tasks = self._about, self._what_if.tasks
+        recorded = unpacked(about, folder) if about else None
         ordered = not tasks and site.scenario.tasks in ((), recorded and recorded.scenario.tasks)
         # Only a simulated run has a seed. On a robot, ROS actions held the wheels themselves.
         made = partial(Shadow, follows=True, stand_ins=bool(about and about.seed is not None))
@@ -145,9 +152,16 @@ class Replay:
         site = without_tasks(site) if ordered else site
         shadow = made(site, settings, tasks=tasks, weights=self._weights)
         self._check(shadow)
-        control = made(without_tasks(recorded), about.settings) if about and recorded else None
-        if control is None:
-            self._note("The bag lacks heed/about, so some partings may be the shadow's own errors.")
+        control = None
+        if not (about and recorded):
+            self._note(f"The bag lacks heed/about. {NO_CONTROL}")
+        elif entry := unvouched(recorded, folder, site):
+            self._note(
+                f"The bag's '{entry.key}' is not run, since no file of yours names "
+                f"'{entry.schema.behaviour}' with the same params. {NO_CONTROL}"
+            )
+        else:
+            control = made(without_tasks(recorded), about.settings)
         return Following(self._bag, self._topics, shadow, control, ordered=ordered)
 
     def _check(self, shadow: Shadow) -> None:
@@ -184,19 +198,22 @@ class Replay:
             )
             if count
         ]
+        exact = isinstance(way, Exact)
+        share = 1 - partings.decisions / way.compared if way.compared else None
         return Summary(
             bag=str(self._bag.path),
-            mode="exact" if isinstance(way, Exact) else "shadow",
+            mode="exact" if exact else "shadow",
             what_if=bool(self._what_if or self._weights),
             duration=figures.duration,
             scans=figures.scans,
             distance=figures.distance,
             min_range=figures.min_range,
-            agreement=1 - partings.decisions / way.compared if way.compared else None,
+            agreement=share if exact else None,
+            shadow_agreement=None if exact else share,
             decisions=way.compared,
             dropped=dropped,
             unreplayable=unreplayable,
-            noise=way.noisy / way.compared if way.senses and way.compared else None,
+            noise=way.noisy / way.compared if way.controlled and way.compared else None,
             partings=tuple(partings.listed),
             unlisted=partings.count - len(partings.listed),
             gaps=figures.gaps,

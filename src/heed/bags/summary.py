@@ -29,7 +29,9 @@ class Summary:
     distance: float | None
     min_range: float | None
     agreement: float | None
-    """The share of the replayed decisions whose winners are all the recorded ones."""
+    """The share of the decisions whose recorded winners exact replay reproduces."""
+    shadow_agreement: float | None
+    """The share of the decisions in which a changed shadow does not part from the recording."""
     decisions: int
     """How many were replayed."""
     dropped: int
@@ -45,11 +47,16 @@ class Summary:
     findings: Findings
     warnings: tuple[str, ...]
 
+    @property
+    def unparted(self) -> float | None:
+        """The agreement of whichever kind of replay this was; None if nothing was compared."""
+        return self.agreement if self.mode == "exact" else self.shadow_agreement
+
     def agrees(self, tolerance: float = 0.0) -> bool:
         """Return whether at most a share of the decisions part. If none can be told, they do."""
-        if self.agreement is None:
+        if self.unparted is None:
             return not self.unreplayable
-        return 1 - self.agreement <= tolerance + 1e-12
+        return 1 - self.unparted <= tolerance + 1e-12
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -80,7 +87,7 @@ class Summary:
         yield from _listed("Sensor gaps", gaps)
 
     def verdict(self) -> Iterator[str]:
-        if self.agreement is None:
+        if self.unparted is None:
             if self.unreplayable or self.mode == "exact":
                 yield "None of the recorded decisions could be replayed."
                 return
@@ -89,8 +96,8 @@ class Summary:
                 "follow the recorded path, whatever Heed would have driven."
             )
             return
-        same = round(self.agreement * self.decisions)
-        share = min(100 * self.agreement, 100 if same == self.decisions else 99.9)
+        same = round(self.unparted * self.decisions)
+        share = min(100 * self.unparted, 100 if same == self.decisions else 99.9)
         kind = "Exact replay" if self.mode == "exact" else "Shadow replay, which is approximate"
         yield f"{kind}: {same} of {self.decisions} decisions agree ({share:.1f} %)."
         if self.noise:

@@ -7,11 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from heed.bags.trust import unvouched
 from heed.errors import InputError, Origin
 from heed.messages.about import About
 from heed.robot import load_robot
 from heed.settings import Settings
 from heed.site import Site
+
+LONGEST_NAME = 60
+"""Characters. At four bytes each, a name still fits any file system."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class WhatIf:
     def applied(self, about: About | None, folder: Path) -> tuple[Site, Settings]:
         """Return the changed site and settings. The bag's own files are unpacked in `folder`."""
         if about and not self.scenario:
-            site = about.site(folder)
+            site = unpacked(about, folder)
             site = replace(site, robot=load_robot(self.robot)) if self.robot else site
         else:
             site = Site.load(self.scenario or "blank", robot=self.robot)
@@ -39,14 +43,25 @@ class WhatIf:
             if not path.is_file():
                 raise InputError(f"the task file '{path}' does not exist")
         site = replace(site, schemas=(*self._kept(site.schemas), *map(Path, self.schemas)))
+        if entry := unvouched(site, folder, site):
+            cause = f"Heed does not run '{entry.schema.behaviour}' on the word of a bag."
+            raise InputError(cause, entry.origin("behaviour"))
         if self.tasks:
             site = without_tasks(site)
         return site, (about.settings if about else Settings()).changed(self.settings)
 
     def _kept(self, files: Sequence[Path]) -> list[Path]:
         """Leave out the task files of which the user gives a new version, by the same name."""
-        names = {Path(path).name for path in self.schemas}
-        return [f for f in files if names.isdisjoint((f.name, _recorded_name(f)))]
+        names = {Path(path).name[-LONGEST_NAME:] for path in self.schemas}
+        return [f for f in files if names.isdisjoint((f.name[-LONGEST_NAME:], _recorded_name(f)))]
+
+
+def unpacked(about: About, folder: Path) -> Site:
+    """Return the recorded site. Of its files' paths, only the ends of their names are used."""
+    files = [
+        (Path(name).name.replace("\0", "")[-LONGEST_NAME:], text) for name, text in about.files
+    ]
+    return replace(about, files=tuple(files)).site(folder)
 
 
 def without_tasks(site: Site) -> Site:
@@ -62,7 +77,7 @@ def blaming(bag: Path, folder: Path) -> Iterator[None]:
         if not error.origin or error.origin.file.parent != folder:
             raise
         where = error.origin._replace(file=Path(_recorded_name(error.origin.file)))
-        hint = "The bag holds only the file's text: give your own with --scenario or --schemas."
+        hint = f"Give your own {where.file} with --schemas, or your own --scenario."
         raise InputError(f"in its {where}: {error.cause} {hint}", Origin(bag)) from None
 
 

@@ -51,7 +51,7 @@ def write_report(path: str | Path, timeline: Timeline, summary: Summary, floor: 
 
 
 def _heading(summary: Summary) -> dict[str, Any]:
-    kind, meaning = KINDS[summary.mode, summary.what_if and summary.agreement is not None]
+    kind, meaning = KINDS[summary.mode, summary.what_if and summary.unparted is not None]
     is_recorded = summary.mode == "exact" and not summary.what_if
     return {
         "title": Path(summary.bag).name or summary.bag,
@@ -68,9 +68,10 @@ def _heading(summary: Summary) -> dict[str, Any]:
 
 def _figures(summary: Summary) -> Iterator[tuple[str, str, str]]:
     """Yield the label, the number and the unit of each figure that the bag has."""
-    if summary.agreement is not None:
-        share = min(100 * summary.agreement, 99.9)  # rounding must not hide a parting
-        yield "Agreement", "100" if summary.agrees() else f"{share:.1f}", "%"
+    if summary.unparted is not None:
+        share = min(100 * summary.unparted, 99.9)  # rounding must not hide a parting
+        label = "Agreement" if summary.mode == "exact" else "Agreement in shadow"
+        yield label, "100" if summary.agrees() else f"{share:.1f}", "%"
     yield "Duration", f"{summary.duration:,.1f}", "s"
     if summary.distance is not None:
         yield "Distance", f"{summary.distance:,.2f}", "m"
