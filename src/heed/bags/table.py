@@ -12,10 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from heed.files.cells import as_text
 from heed.scene import Scene
-
-FORMULA = tuple("=+-@\t\r")
-"""What makes a spreadsheet run a cell."""
 
 
 def arrays(scenes: Iterable[Scene]) -> dict[str, NDArray[Any]]:
@@ -63,11 +61,6 @@ def write_csv(path: str | Path, scenes: Iterable[Scene]) -> None:
             writer.writerows(
                 [*row, *repeat("", len(columns) - len(row))] for row in csv.reader(rows)
             )
-
-
-def as_text(cell: object) -> object:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA) else cell
 
 
 def _cells(scene: Scene) -> dict[str, float | str]:

@@ -10,6 +10,7 @@ from heed.bags.replay import Replay
 from heed.bags.table import write_csv
 from heed.cli.progress import progress
 from heed.errors import InputError
+from heed.files.outputs import check_writable
 from heed.pages.report import write_report
 from heed.pages.timeline import Timeline
 from heed.scene import Scene
@@ -23,12 +24,7 @@ def check_output(path: Path | None, endings: tuple[str, ...], bag: Path) -> None
     if target.suffix.lower() not in endings:
         link = f", a link to '{target}'," if path.is_symlink() else ""
         raise InputError(f"'{path}'{link} should end in {endings[0]}")
-    if not target.parent.is_dir():
-        raise InputError(f"cannot write '{path}': the folder '{path.parent}' does not exist")
-    if target.is_dir():
-        raise InputError(f"cannot write '{path}': it is a folder")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError(f"cannot write '{path}': permission denied")
+    check_writable(path)
     # In a bag's folder, only a hard link could have such an ending and be one of its files.
     folder = bag.parent if bag.name == METADATA else bag
     files = [bag, *(file for file in folder.glob("*") if file.suffix.lower() not in endings)]

@@ -1,6 +1,5 @@
 """Runs a simulation for the command line, and writes its trace and its animation."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import BinaryIO
 from heed.animation.film import Film
 from heed.cli.progress import progress
 from heed.errors import InputError
+from heed.files.outputs import check_writable
 from heed.sim.frame import Result
 from heed.sim.simulation import Simulation
 
@@ -24,12 +24,7 @@ def check_outputs(trace: Path | None, animation: Path | None, fears: Path | None
     if fears and fears.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"fears are kept as YAML, so '{fears}' should end in .yaml")
     for path in filter(None, (trace, animation, fears)):
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write '{path}': the folder '{path.parent}' does not exist")
-        if path.is_dir():
-            raise InputError(f"cannot write '{path}': it is a folder")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"cannot write '{path}': permission denied")
+        check_writable(path)
 
 
 def run(simulation: Simulation, *, trace: Path | None, animation: Path | None) -> Result:

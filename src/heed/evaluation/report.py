@@ -12,6 +12,7 @@ from rich.text import Text
 
 from heed.evaluation.summary import MEASURES, Estimate, Row
 from heed.evaluation.trials import Run
+from heed.files.cells import as_text
 
 DOT, MEAN = "#9cc3e0", "#1c2128"
 
@@ -49,7 +50,7 @@ def append_run(path: Path, run: Run) -> None:
     """Add a row to a CSV file at once, so that an interruption loses no run that has ended."""
     with path.open("a", newline="", encoding="utf-8") as file:
         heading = [] if file.tell() else [Run._fields]
-        csv.writer(file).writerows([*heading, map(_as_text, run)])
+        csv.writer(file).writerows([*heading, map(as_text, run)])
 
 
 def plot(path: Path, runs: Sequence[Run], rows: Sequence[Row]) -> None:
@@ -85,8 +86,3 @@ def _written(estimate: Estimate, sign: str) -> str:
     digits = 1 if abs(estimate.mean) >= 10 else 2
     mean, *ends = (f"{number:{sign}.{digits}f}" for number in estimate if number is not None)
     return f"{mean} [{', '.join(ends)}]" if ends else mean
-
-
-def _as_text(cell: object) -> object:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

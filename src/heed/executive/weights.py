@@ -12,6 +12,8 @@ from typing import Literal, NamedTuple, TypeAlias
 Kind: TypeAlias = Literal["parents", "stimuli", "inhibitors"]
 
 ANY = "any parent"
+LEAST, MOST = 1e-4, 1e4
+"""The range of a taught weight."""
 
 
 def schema_of(name: str) -> str:

@@ -15,12 +15,10 @@ from heed.executive.decision import Table
 from heed.executive.outline import Weight
 from heed.executive.record import Record, rerun
 from heed.executive.terms import TRUE, Call, Comparison, Condition
-from heed.executive.weights import Key
+from heed.executive.weights import LEAST, MOST, Key
 from heed.explanation.accounts import Share, chain
 from heed.explanation.case import Case
 
-LEAST, MOST = 1e-4, 1e4
-"""The range of a weights file."""
 HALVINGS = 15
 """Take the whole range to within a thousandth."""
 DIGITS = 3

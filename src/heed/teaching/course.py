@@ -5,10 +5,10 @@ from itertools import groupby
 from pathlib import Path
 
 from heed.errors import InputError, Origin
-from heed.executive.weights import Weights
+from heed.executive.weights import LEAST, MOST, Weights
 from heed.teaching.course_files import CourseFiles
 from heed.teaching.takeovers import Takeover
-from heed.teaching.weights_file import LEAST, MOST, read_weights
+from heed.teaching.weights_file import read_weights
 
 
 class Course:

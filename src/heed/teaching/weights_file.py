@@ -8,14 +8,12 @@ import yaml
 from pydantic import AfterValidator, Field
 
 from heed.executive.syntax import parse_call
-from heed.executive.weights import ANY, Key, Kind, Weights
+from heed.executive.weights import ANY, LEAST, MOST, Key, Kind, Weights
 from heed.files.atomic import write_atomically
 from heed.files.document import Document
 from heed.files.model import Model
 
 HEADER = "# Weights taught to Heed. `heed weights FILE` says what they mean.\n"
-
-LEAST, MOST = 1e-4, 1e4
 
 Factor = Annotated[float, Field(ge=LEAST, le=MOST)]
 Name = Annotated[str, AfterValidator(lambda name: name if name == ANY else str(parse_call(name)))]
