@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from heed.bags.bag import Bag
-from heed.bags.records import Records, decision_at
+from heed.bags.records import Records, decision_at, predates_replay
 from heed.bags.topics import RobotTopics, find
 from heed.errors import InputError, Origin
 from heed.executive.record import rerun
@@ -47,7 +47,8 @@ class Inquiry:
                     f"{seconds:g} s is outside the bag, which runs from 0 to {bag.duration:.2f} s."
                 )
                 raise InputError(cause, Origin(self.path))
-            if topics.heed("decision") and not (self.scenario or self.tasks):
+            decided = topics.heed("decision") and not predates_replay(bag, topics)
+            if decided and not (self.scenario or self.tasks):
                 return self._recorded(bag, topics, seconds, node)
             warnings = bag.warnings
         return self._shadowed(seconds, node, warnings)
@@ -101,5 +102,8 @@ class Inquiry:
             raise InputError("it has nothing for a shadow to decide on.", Origin(self.path))
         explanation = explain(last.record, node, guard=last.guard, takeover=last.takeover)
         if not (explanation.standings or explanation.fate):
-            warnings = [*warnings, "The shadow had no task then. Give it one, as in --task explore."]
+            warnings = [
+                *warnings,
+                "The shadow had no task then. Give it one, as in --task explore.",
+            ]
         return Answer(last.time, True, explanation, warnings)

@@ -1,7 +1,7 @@
 """The executive's decisions in a bag, each joined with the keyframe that explains it."""
 
 from collections import deque
-from itertools import chain
+from itertools import chain, islice
 
 from heed.bags.bag import Bag, Message
 from heed.bags.topics import RobotTopics
@@ -69,6 +69,13 @@ class Records:
                 return self._blueprints.get(decision.keyframe)
         self._lost.append(decision.keyframe)
         return None
+
+
+def predates_replay(bag: Bag, topics: RobotTopics) -> bool:
+    """Return whether the decisions are those of a Heed that did not yet send their grounds."""
+    if topics.heed("about") or not (topic := topics.heed("decision")):
+        return False
+    return not any(hasattr(each.decode(), "grounds") for each in islice(bag.decoded([topic]), 1))
 
 
 def decision_at(bag: Bag, topics: RobotTopics, seconds: float) -> Message | None:

@@ -58,6 +58,9 @@ def pending(weights: Path) -> list[Path]:
 
 
 def read_note(path: Path) -> tuple[list[Cycle], Order]:
+    """Return a note's cycles in today's layout, whichever version of Heed wrote them."""
+    from heed.messages.first_edition import upgraded  # loads the types of ROS's messages
+
     try:
         *cycles, order = map(_LINE.validate_json, path.read_bytes().splitlines())
         if isinstance(order, Cycle):
@@ -65,7 +68,8 @@ def read_note(path: Path) -> tuple[list[Cycle], Order]:
     except (OSError, ValueError):
         cause = "this note of a takeover is damaged. Remove it."
         raise InputError(cause, Origin(path)) from None
-    return [cycle for cycle in cycles if isinstance(cycle, Cycle)], order
+    kept = (cycle for cycle in cycles if isinstance(cycle, Cycle))
+    return [Cycle(*upgraded(it.decision, it.keyframe), it.joy, it.teaches) for it in kept], order
 
 
 def _folder(weights: Path) -> Path:

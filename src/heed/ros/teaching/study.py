@@ -126,7 +126,7 @@ class Study:
             for cycle in cycles:
                 deserialize_message(cycle.decision, msg.Decision)
         except RuntimeError:
-            cause = "this note of a takeover is from another version of Heed. Remove it."
+            cause = "this note of a takeover is damaged, or from a later Heed. Remove it."
             raise InputError(cause, Origin(note)) from None
         for cycle in cycles:
             _step(tutor, cycle)
