@@ -5,7 +5,7 @@ string version      # Heed's
 int64[<=1] seed     # the simulator's; a real robot has none
 string settings     # a JSON object: every stage's settings, by stage
 string robot        # a JSON object: the robot's profile
-string[] names      # the paths of the scenario, and then of its task files
+string[] names      # the file names of the scenario, and then of its task files
 string[] texts      # what each of them holds
 Floor[<=1] map
 Floor[<=1] keepout

@@ -39,6 +39,10 @@ def test_a_site_is_rebuilt_where_its_files_are_not(tmp_path, write):
         assert (old.resolution, old.origin) == (new.resolution, new.origin)
 
 
+def test_the_folders_of_the_machine_are_not_told(demo):
+    assert sent(demo).names == ["demo.yaml"]
+
+
 @pytest.mark.parametrize("robot", shipped("robots"))
 def test_every_profile_is_read_back(robot):
     site = Site.load("demo", robot=robot)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from array import array
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -32,14 +33,14 @@ class About:
     settings: Settings
     robot: Robot
     files: tuple[tuple[str, str], ...]
-    """The path and the text of the scenario, and then of each of its task files."""
+    """The name and the text of the scenario, and then of each of its task files."""
     map: Map | None
     keepout: Map | None
 
     @classmethod
     def of(cls, site: Site, settings: Settings, seed: int | None = None) -> About:
         files = tuple(
-            (str(path), path.read_text("utf-8", "replace").replace("\0", ""))
+            (path.name, path.read_text("utf-8", "replace").replace("\0", ""))
             for path in (site.document.path, *site.schemas)
         )
         return cls(__version__, seed, settings, site.robot, files, site.map, site.keepout)
@@ -95,15 +96,21 @@ def read_about(message: Message) -> About:
 
 
 def _floor_message(msg: Types, floor: Map) -> Message:
-    cells = np.where(floor.occupied, np.uint8(OCCUPIED), floor.free.astype(np.uint8))
     return msg.Floor(
-        width=cells.shape[1],
-        height=cells.shape[0],
+        width=floor.free.shape[1],
+        height=floor.free.shape[0],
         resolution=float(floor.resolution),
         origin_x=float(floor.origin[0]),
         origin_y=float(floor.origin[1]),
-        cells=array("B", zlib.compress(cells.tobytes(), 1)),
+        cells=array("B", _packed(floor)),
     )
+
+
+@lru_cache(maxsize=2)
+def _packed(floor: Map) -> bytes:
+    """The executive sends its maps again as each node starts, and a large one would hold it up."""
+    cells = np.where(floor.occupied, np.uint8(OCCUPIED), floor.free.astype(np.uint8))
+    return zlib.compress(cells.tobytes(), 1)
 
 
 def _read_floor(message: Message) -> Map:
