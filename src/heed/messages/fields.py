@@ -11,6 +11,7 @@ import numpy as np
 
 from heed.arrays import FloatArray
 from heed.errors import InputError
+from heed.executive.decision import Table
 from heed.geometry import Pose
 from heed.messages.types import Message, Types
 
@@ -35,7 +36,11 @@ def read_pose(message: Message) -> Pose:
 
 
 def values_message(msg: Types, values: Mapping[str, float]) -> Message:
-    return msg.Values(names=list(values), values=array("d", values.values()))
+    if isinstance(values, Table):
+        numbers = array("d", values.array[list(values.index.values())].astype(float).tobytes())
+    else:
+        numbers = array("d", values.values())
+    return msg.Values(names=list(values), values=numbers)
 
 
 def signals_message(msg: Types, now: float, values: Mapping[str, float]) -> Message:

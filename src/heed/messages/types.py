@@ -85,9 +85,8 @@ def _maker(name: str) -> Callable[..., Message]:
             if field in fields:
                 fields[field] = np.asarray(fields[field], dtype)
         if len(fields) < len(blanks):
-            fields.update(
-                {field: blank() for field, blank in blanks.items() if field not in fields}
-            )
+            for field in blanks.keys() - fields.keys():
+                fields[field] = blanks[field]()
         return kind(**fields)
 
     return make
