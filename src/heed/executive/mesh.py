@@ -1,6 +1,6 @@
 """A blueprint compiled to arrays: signals in, activations out. Running and replay share it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from heed.executive.circuit import FALSE, CircuitBuilder
 from heed.executive.grounds import Gate
 from heed.executive.layering import in_layers, indices, layer_numbers
 from heed.executive.outline import Weight
-from heed.executive.terms import Condition
+from heed.executive.terms import Call, Condition
 
 
 @dataclass(slots=True)
@@ -36,9 +36,13 @@ class Mesh:
         self,
         blueprint: Blueprint,
         slots: Mapping[str, int],
+        slot: Callable[[Call], int],
         watched: Sequence[Condition | None] = (),
     ) -> None:
-        """Compile for signals that lie at `slots`, with conditions that are only `watched`."""
+        """Compile, with further conditions that are only `watched`.
+
+        `slots` says where the signals of inputs lie, and `slot` where those of conditions do.
+        """
         (parts, edges, _), taught = blueprint.outline, blueprint.weights
         self.index = index = {part.name: i for i, part in enumerate(parts)}
         parent = indices(index[key.source] for key, _ in edges)
@@ -47,7 +51,7 @@ class Mesh:
         """Of each edge, its place in the outline."""
         self.parent, self.child = parent[self.order], child[self.order]
 
-        circuit = CircuitBuilder(lambda signal: slots[str(signal)])
+        circuit = CircuitBuilder(slot)
         self.when = indices(map(circuit.add, blueprint.whens))[self.order]
         self.goal = indices(circuit.add(rule.goal, absent=FALSE) for rule in blueprint.rules)
         self.ready = indices(circuit.add(rule.when) for rule in blueprint.rules)
@@ -59,7 +63,7 @@ class Mesh:
         self.input_weights = np.array([feed.weight(taught) for feed in feeds])
         owners = indices(index[f.node] + len(parts) * (f.key.kind == "inhibitors") for f in feeds)
         self._wiring = Wiring(len(parts), layers, Groups(owners, 2 * len(parts)))
-        self._factors = np.array([taught.factor(key) for key, _ in edges])
+        self._factors = np.array([taught.factor(key) for key, _ in edges] if taught.factors else 1)
         self.weigh(edges)
 
     def weigh(self, edges: Sequence[Weight]) -> None:

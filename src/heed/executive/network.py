@@ -34,12 +34,9 @@ class Network:
         for node in self.nodes:
             self.by_schema.setdefault(node.kind, []).append(node.index)
 
-        read = {signal: None for node in written for signal in node.signals()}
-        read |= {signal: None for each in extra if each for signal in each.signals()}
-        slots = {str(signal): board.slot(signal) for signal in read}
-        slots |= {each.key.source: slots[str(each.signal)] for n in written for each in n.inputs}
+        slots = {each.key.source: board.slot(each.signal) for n in written for each in n.inputs}
         watched = [*(e.step.until for e in edges), *(n.fails_when for n in self.nodes), *extra]
-        self.mesh = mesh = Mesh(self.blueprint, slots, watched)
+        self.mesh = mesh = Mesh(self.blueprint, slots, board.slot, watched)
         until, self.fails, rest = np.split(mesh.watched, [len(edges), len(edges) + len(written)])
         self.until, self.extra = until[mesh.order], rest.tolist()
 

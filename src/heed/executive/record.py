@@ -67,8 +67,9 @@ class Compiled:
     def __init__(self, record: Record, weights: Weights) -> None:
         self._made_for = record.grounds.blueprint, record.signals.index, weights
         self.blueprint = replace(record.grounds.blueprint, weights=weights)
-        self.slots = _slots(self.blueprint, record.signals.index)
-        self.mesh, self.contest = Mesh(self.blueprint, self.slots), Contest(self.blueprint)
+        self.slots = slots = _slots(self.blueprint, record.signals.index)
+        self.mesh = Mesh(self.blueprint, slots, lambda signal: slots[str(signal)])
+        self.contest = Contest(self.blueprint)
 
     def fits(self, record: Record, weights: Weights) -> bool:
         return self._made_for == (record.grounds.blueprint, record.signals.index, weights)
