@@ -19,9 +19,11 @@ class Scene:
     percepts: Percepts | None = None
     """The latest, with the sweep and the view if there are new ones."""
     command: Velocity | None = None
-    """What was sent to the wheels."""
+    """What left the guard."""
     guard: str = ""
     """Why the guard changed the command; empty if it did not."""
     takeover: bool = False
     """Whether a person had the wheels."""
     mood: Mood | None = None
+    recorded: Velocity | None = None
+    """In a shadow, whose `command` goes nowhere: what the recorded robot was sent."""

@@ -6,8 +6,9 @@ from typer.testing import CliRunner
 
 from heed import Executive
 from heed.bags.bag import Bag
+from heed.bags.inquiry import Inquiry
 from heed.bags.recording import Recording
-from heed.bags.records import Records, record_at
+from heed.bags.records import Records
 from heed.bags.topics import find
 from heed.cli.main import app
 from heed.errors import InputError
@@ -94,8 +95,7 @@ def test_a_damaged_keyframe_is_refused(tmp_path, steady):
 
 
 def test_the_record_at_a_time_is_the_one_in_force(tmp_path, steady):
-    with Bag(recorded(tmp_path / "bag", steady)) as bag:
-        assert record_at(bag, find(bag), 7.52).cycle == 151
+    assert Inquiry(recorded(tmp_path / "bag", steady)).answer(7.52).explanation.cycle == 151
 
 
 def explain(*arguments):

@@ -8,6 +8,7 @@ import pytest
 
 from heed import InputError, Replay, Simulation
 from heed.bags.bag import Bag
+from heed.bags.inquiry import Inquiry
 from heed.bags.recording import Recording
 from heed.shipped import shipped
 
@@ -83,6 +84,21 @@ def test_dropped_and_damaged_decisions_are_counted(fetching, tmp_path):
     assert (summary.decisions, summary.dropped, summary.unreplayable) == (378, 20, 2)
     assert summary.agreement == 1.0
     assert any("20 decisions were dropped" in warning for warning in summary.warnings)
+
+
+@pytest.mark.parametrize("topic", ["decision", "keyframe", "guard_state"])
+def test_a_damaged_message_does_not_keep_a_moment_from_being_explained(fetching, tmp_path, topic):
+    with Bag(fetching[0]) as whole:
+        last = whole.last_before(f"/heed/{topic}", 6.01)
+
+    def damaged(message):
+        return message.data[
+            : 6 if (message.topic, message.time) == (last.topic, last.time) else None
+        ]
+
+    answer = Inquiry(copy(fetching[0], tmp_path / "bag", change=damaged)).answer(6.01)
+    assert answer.time == pytest.approx(5.95 if topic == "decision" else 6)
+    assert "did not decode" in answer.warnings[0]
 
 
 def test_decisions_that_cannot_be_replayed_do_not_pass_for_agreement(fetching, tmp_path):

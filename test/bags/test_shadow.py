@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from heed import InputError, Replay
+from heed.bags.inquiry import Inquiry
 from heed.bags.recording import Recording
 from heed.geometry import Pose, Velocity
 from heed.messages import drivers
@@ -19,8 +20,8 @@ REAL = [
 ]
 
 
-def drive(path, *, time=lambda t: t, stamp=lambda t: t, ahead=2.0, latched=()):
-    """Record 6 s at 0.2 m/s, with something that stays some way along the scan's zero."""
+def drive(path, *, time=lambda t: t, stamp=lambda t: t, ahead=2.0, latched=(), seconds=6):
+    """Record a drive at 0.2 m/s, with something that stays some way along the scan's zero."""
     ranges = np.full(360, 2.0)
     ranges[:10] = ranges[-10:] = ahead
     with Recording(path) as bag:
@@ -31,7 +32,7 @@ def drive(path, *, time=lambda t: t, stamp=lambda t: t, ahead=2.0, latched=()):
         for topic, message in latched:
             write(topic, 0, message)
         write("/cmd_vel", 0, STORED.Twist(linear=STORED.Vector3(x=0.2)))
-        for i in range(120):
+        for i in range(20 * seconds):
             t = i / 20
             odometry = Odometry(stamp(t), Pose(0.2 * t), Velocity(0.2))
             write("/odom", t, drivers.odometry_message(STORED, odometry))
@@ -73,7 +74,10 @@ def test_a_clock_that_leaps_by_years_costs_no_more_than_a_short_silence(tmp_path
 
 
 def test_the_guard_judges_the_recorded_commands_for_the_assumed_robot(tmp_path):
-    summary = Replay(drive(tmp_path / "bag", ahead=0.25)).summary
+    replay = Replay(drive(tmp_path / "bag", ahead=0.25))
+    table, summary = replay.arrays(), replay.summary
+    assert (table["recorded.forward"] == 0.2).all()
+    assert table["command.forward"].max() < 0.2
     assert summary.findings.guard["obstacle"].seconds > 5
     assert "waffle_pi is assumed" in summary.warnings[0]
 
@@ -94,6 +98,18 @@ def test_the_bags_map_is_used_only_if_tf_places_the_robot_on_it(tmp_path, placed
     assert replay.arrays()["y"][-1] == (3 if placed else 0)
     assert (replay.floor is not None) == placed
     assert any("map is not used" in note for note in replay.summary.warnings) != placed
+
+
+def test_a_late_moment_is_explained_after_a_short_run_up_that_knows_what_was_latched(tmp_path):
+    bag = drive(tmp_path / "bag", latched=[static("map", "odom", Pose(2, 3))], seconds=40)
+    scenes = list(Replay(bag, "burger").since(35))
+    assert (scenes[0].time, len(scenes)) == pytest.approx((35, 100), rel=0.03)
+    assert (scenes[-1].pose.y, scenes[-1].command.forward) == pytest.approx((3, 0.2))
+    answer = Inquiry(bag, tasks=["wait"]).answer(39)
+    assert answer.time == pytest.approx(39, abs=0.06)
+    assert answer.explanation.cycle < 420
+    assert any("began at 19 s" in warning for warning in answer.warnings)
+    assert any("waffle_pi is assumed" in warning for warning in answer.warnings)
 
 
 def test_a_shadows_timers_run_although_the_robot_does_not_obey(tmp_path, write):

@@ -16,6 +16,8 @@ ROUNDING = 0.05
 """s past the end that are let pass, since a duration is shown rounded."""
 FRESH = 1.0
 """s for which what the guard last said is taken to hold."""
+RUN_UP = 20.0
+"""s for which a shadow runs before the moment. It costs a fraction of a second."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,9 @@ class Inquiry:
             decided = topics.heed("decision") and not predates_replay(bag, topics)
             if decided and not (self.scenario or self.tasks):
                 return self._recorded(bag, topics, seconds, node)
-            warnings = bag.warnings
-        return self._shadowed(seconds, node, warnings)
+        # What a scenario's tasks, or recorded ones, do at a time depends on all that came before.
+        start = 0.0 if decided or self.scenario else max(seconds - RUN_UP, 0.0)
+        return self._shadowed(start, seconds, node)
 
     def _recorded(self, bag: Bag, topics: RobotTopics, seconds: float, node: str | None) -> Answer:
         message = decision_at(bag, topics, seconds)
@@ -63,8 +66,7 @@ class Inquiry:
                 Origin(self.path),
             )
         guard, takeover = "", False
-        heard = bag.last_before(topics.heed("guard_state"), seconds)
-        if heard and seconds - heard.time <= FRESH:
+        for heard in bag.decoded([topics.heed("guard_state")], seconds - FRESH, seconds):
             guard, takeover = heard.decode().reason, heard.decode().overridden
         weights = self._read_weights()
         explanation = explain(record, node, weights=weights, guard=guard, takeover=takeover)
@@ -81,7 +83,7 @@ class Inquiry:
 
         return read_weights(self.weights)
 
-    def _shadowed(self, seconds: float, node: str | None, warnings: list[str]) -> Answer:
+    def _shadowed(self, start: float, seconds: float, node: str | None) -> Answer:
         from heed.bags.replay import Replay
 
         replay = Replay(
@@ -94,16 +96,19 @@ class Inquiry:
             topics=self.topics,
         )
         last = None
-        for scene in replay:
+        for scene in replay.since(start):
             if last and scene.time > seconds:
                 break
             last = scene if scene.record else last
         if last is None or last.record is None:
             raise InputError("it has nothing for a shadow to decide on.", Origin(self.path))
         explanation = explain(last.record, node, guard=last.guard, takeover=last.takeover)
-        if not (explanation.standings or explanation.fate):
-            warnings = [
-                *warnings,
-                "The shadow had no task then. Give it one, as in --task explore.",
-            ]
+        warnings = replay.warnings
+        if start:
+            warnings.append(
+                f"The shadow began at {start:g} s, and knows nothing from before. "
+                "With --scenario, it runs from the bag's start."
+            )
+        if (self.scenario or self.tasks) and not (explanation.standings or explanation.fate):
+            warnings.append("The shadow had no task running then.")
         return Answer(last.time, True, explanation, warnings)

@@ -14,10 +14,10 @@ SILENCE = 5.0
 
 
 class Metronome:
-    def __init__(self, period: float) -> None:
+    def __init__(self, period: float, start: float) -> None:
         self._period = period
-        self._beat = 1
-        self._now = self._time = self._heard = self._told = 0.0
+        self._beat = math.floor(start / period) + 1
+        self._now = self._time = self._heard = self._told = start
         self._stamp = math.nan
 
     def hear(self, time: float, stamp: float) -> None:
@@ -36,4 +36,4 @@ class Metronome:
             self._beat += 1
             self._told = max(self._told, now - lead)
             yield now, self._told
-        self._heard = until
+        self._heard = max(self._heard, until)

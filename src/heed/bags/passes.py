@@ -178,12 +178,13 @@ class Following(Pass):
 class Watching(Pass):
     """Runs a shadow beside a robot that never ran Heed."""
 
-    def __init__(self, topics: RobotTopics, shadow: Shadow) -> None:
+    def __init__(self, topics: RobotTopics, shadow: Shadow, start: float) -> None:
         self._senses = Senses(topics)
         super().__init__(self._senses.topics, senses=self._senses)
         self._shadow, self._odom = shadow, topics.odom and topics.odom.name
         self._period = 1 / shadow.settings.executive.rate
-        self._metronome = Metronome(self._period)
+        self._metronome = Metronome(self._period, start)
+        self._start = start
         self._fault = ""
 
     def scenes(self, messages: Iterable[Message]) -> Iterator[Scene]:
@@ -201,7 +202,7 @@ class Watching(Pass):
     def _cycles(self, until: float, latest: float) -> Iterator[Scene]:
         senses, shadow = self._senses, self._shadow
         for now, time in self._metronome.beats(until):
-            if senses.awake or time > DISCOVERY:
+            if senses.awake or time > self._start + DISCOVERY:
                 readings = senses.readings(now)
                 self._chart(senses, time, [shadow])
                 yield shadow.watch(now, min(time, latest), readings, senses.command)

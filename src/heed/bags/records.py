@@ -1,9 +1,10 @@
 """The executive's decisions in a bag, each joined with the keyframe that explains it."""
 
 from collections import deque
+from contextlib import suppress
 from itertools import chain, islice
 
-from heed.bags.bag import Bag, Message
+from heed.bags.bag import Bag, Message, Topic, UndecodableError
 from heed.bags.topics import RobotTopics
 from heed.executive.blueprint import Blueprint
 from heed.executive.record import Record
@@ -62,8 +63,8 @@ class Records:
         if self._bag is None or self._topic is None or decision.keyframe in self._lost:
             return None
         # The last one before is the likeliest, and may be long ago if the clock stood still.
-        before = filter(None, [self._bag.last_before(self._topic, time)])
-        for message in chain(before, self._bag.read([self._topic], time - REACH, time + REACH)):
+        before = filter(None, [_last_whole(self._bag, self._topic, time)])
+        for message in chain(before, self._bag.decoded([self._topic], time - REACH, time + REACH)):
             if message.decode().id == decision.keyframe:
                 self.take(message)
                 return self._blueprints.get(decision.keyframe)
@@ -78,13 +79,17 @@ def predates_replay(bag: Bag, topics: RobotTopics) -> bool:
     return not any(hasattr(each.decode(), "grounds") for each in islice(bag.decoded([topic]), 1))
 
 
+def _last_whole(bag: Bag, topic: Topic | None, time: float) -> Message | None:
+    """Return the last message before a time; if that is damaged, the last whole one in reach."""
+    if (last := bag.last_before(topic, time)) is None:
+        return None
+    with suppress(UndecodableError):
+        last.decode()
+        return last
+    return next(reversed(list(bag.decoded([topic], last.time - REACH, last.time))), None)
+
+
 def decision_at(bag: Bag, topics: RobotTopics, seconds: float) -> Message | None:
-    """Return the decision that was in force at a time; before there was one, the first."""
+    """Return the decision that was in force at a time, or else the next. It decodes."""
     topic = topics.heed("decision")
-    return bag.last_before(topic, seconds) or next(bag.read([topic]), None)
-
-
-def record_at(bag: Bag, topics: RobotTopics, seconds: float) -> Record | None:
-    """Return `decision_at` as a record; None if the bag lacks it, or its keyframe."""
-    message = decision_at(bag, topics, seconds)
-    return Records(bag, topics).take(message) if message else None
+    return _last_whole(bag, topic, seconds) or next(bag.decoded([topic], seconds), None)

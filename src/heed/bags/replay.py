@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +83,29 @@ class Replay:
     def __iter__(self) -> Iterator[Scene]:
         tally, findings = Tally(self._bag, self._topics), Findings()
         with tempfile.TemporaryDirectory(prefix="heed-replay-") as folder:
-            way = self._choose(Path(folder))
+            way = self._choose(Path(folder), 0.0)
             messages = self._bag.read([*way.topics, self._topics.scan, self._topics.odom])
             for scene in way.scenes(_counted(messages, tally)):
                 findings.add(scene)
                 yield scene
         self._summary = self._sum_up(way, tally, findings)
+
+    def since(self, start: float) -> Iterator[Scene]:
+        """Yield the scenes from a time on, as if the recording had begun then. Sum nothing up."""
+        bag, topics = self._bag, self._topics
+        lasting = (topics.map, topics.camera_info, topics.command)
+        earlier = chain(
+            bag.read([topics.tf_static], stop=start),
+            filter(None, (bag.last_before(topic, start) for topic in lasting)),
+        )
+        with tempfile.TemporaryDirectory(prefix="heed-replay-") as folder:
+            way = self._choose(Path(folder), start)
+            yield from way.scenes(chain(earlier, bag.read(way.topics, start)))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What has been noticed so far. The summary has these, and those that need all the bag."""
+        return [*self._bag.warnings, *self._notes]
 
     @property
     def summary(self) -> Summary:
@@ -116,7 +134,7 @@ class Replay:
         except InputError as error:
             raise InputError(error.cause, Origin(self._bag.path)) from None
 
-    def _choose(self, folder: Path) -> Pass:
+    def _choose(self, folder: Path, start: float) -> Pass:
         bag, topics, what_if, about = self._bag, self._topics, self._what_if, self._about
         decided = topics.heed("decision") is not None
         if predates_replay(bag, topics):
@@ -140,7 +158,7 @@ class Replay:
         self._check(shadow)
         if not (what_if.tasks or site.scenario.tasks):
             self._note("Heed was given no task. To see what it would drive, try --task explore.")
-        return Watching(topics, shadow)
+        return Watching(topics, shadow, start)
 
     def _following(self, site: Site, settings: Settings, folder: Path) -> Following:
         about, tasks = self._about, self._what_if.tasks

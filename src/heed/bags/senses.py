@@ -23,7 +23,7 @@ class Senses:
     """Of each sensor, the newest message counts. Only those that count are decoded."""
 
     def __init__(self, topics: RobotTopics) -> None:
-        self.command = Velocity()
+        self.command: Velocity | None = None
         """The last that was recorded. It stands, as it does on a TurtleBot3."""
         self.localised = False
         """Whether tf has said where the odometry's frame lies in the map."""

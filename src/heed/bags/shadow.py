@@ -58,7 +58,7 @@ class Shadow:
         if self.site.map is None:
             self.agent.pilot.world.grid.chart(floor, complete=complete)
 
-    def watch(self, now: float, time: float, readings: Readings, command: Velocity) -> Scene:
+    def watch(self, now: float, time: float, readings: Readings, command: Velocity | None) -> Scene:
         """Run a cycle beside a robot that something else drives, with its latest command."""
         agent, signals = self.agent, dict[str, float]()
         while self._events and self._events[-1].at <= now:
@@ -67,7 +67,8 @@ class Shadow:
         detectors = {EVERYTHING: self.settings.perception.max_rate}
         percepts = agent.perception.step(now, readings, detectors)
         decision = self._decide(now, percepts, signals, overruled=False, unheeded=True)
-        return self._scene(Scene(time), readings, percepts, decision, command)
+        recorded = Scene(time, command=command)
+        return self._scene(recorded, readings, percepts, decision, command or Velocity())
 
     def follow(self, record: Record, recorded: Scene, readings: Readings) -> Scene:
         """Run a cycle in place of a recorded one."""
@@ -124,4 +125,5 @@ class Shadow:
             guarded.reason,
             recorded.takeover,
             self.agent.emotion.mood,
+            recorded.command,
         )

@@ -67,8 +67,9 @@ def _cells(scene: Scene) -> dict[str, float | str]:
     cells: dict[str, float | str] = {"time": scene.time}
     if scene.pose:
         cells |= scene.pose._asdict()
-    if scene.command:
-        cells |= {f"command.{name}": value for name, value in scene.command._asdict().items()}
+    for kind, velocity in (("command", scene.command), ("recorded", scene.recorded)):
+        if velocity:
+            cells |= {f"{kind}.{name}": value for name, value in velocity._asdict().items()}
     cells |= {"guard": scene.guard, "takeover": int(scene.takeover)}
     if scene.mood:
         mood = scene.mood._asdict()

@@ -62,6 +62,6 @@ def explain(
         return
     print(f"At {answer.time:.2f} s, cycle {answer.explanation.cycle}.")
     if abs(answer.time - at) > STALE:
-        side = "last before" if answer.time < at else "first"
+        side = "last before" if answer.time < at else "next"
         print(f"The bag has no decision at {at:g} s; this is the {side}.")
     print(*[SHADOW] * answer.shadow, "", *answer.explanation.lines(), sep="\n")

@@ -22,7 +22,7 @@ WHEELS = Velocity._fields
 NOBODY = "(nobody)"
 TENACITY = "emotion.tenacity"
 """Not a feeling, but a multiple of hope."""
-SENT, CHOSEN = "after the guard", "chosen by Heed"
+RECORDED, SENT, CHOSEN = "as recorded", "after Heed's guard", "chosen by Heed"
 
 
 class Lane(NamedTuple):
@@ -41,8 +41,8 @@ LANES = {
     "guard": Lane("Guard"),
     "gaps": Lane("Sensor gaps"),
     "activation": Lane("Activation", 56),
-    "forward": Lane("Forward speed", 2, "m/s"),
-    "turn": Lane("Turn rate", 2, "rad/s"),
+    "forward": Lane("Forward speed", 3, "m/s"),
+    "turn": Lane("Turn rate", 3, "rad/s"),
     "need": Lane("Needs", 32, faint=0.05),
     "battery": Lane("Battery", 1),
     "emotion": Lane("Emotions", 12, faint=0.05),
@@ -102,8 +102,9 @@ class Timeline:
         self._spans["cause"].hold(time, _named(mood.cause if mood else ""))
 
         numbers: dict[str, list[tuple[str, float]]] = {wheel: [] for wheel in WHEELS}
-        for wheel, value in zip(WHEELS, scene.command or (), strict=False):
-            numbers[wheel].append((SENT, value))
+        for name, velocity in ((RECORDED, scene.recorded), (SENT, scene.command)):
+            for wheel, value in zip(WHEELS, velocity or (), strict=False):
+                numbers[wheel].append((name, value))
         if record:
             for wheel in WHEELS:
                 if wheel in record.values:
