@@ -1,10 +1,8 @@
 """What was stored with the definitions in first_edition/, which are the released ones."""
 
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from bagged import write_bag
 from floors import frames, simulate, two_rooms
@@ -17,18 +15,9 @@ from heed.messages.keyframes import read_blueprint
 from heed.messages.types import typestore
 from heed.ros.teaching.notes import Cycle, Note, read_note
 from heed.teaching.moments import Moment
+from released import as_released, released_store
 
 SINCE = ("/heed/about", "/heed/lesson", "/heed/mood")
-
-
-@pytest.fixture(scope="module")
-def store():
-    types = {name: kind for name, kind in typestore().fielddefs.items() if "heed_ros" in name}
-    for path in Path(__file__).with_name("first_edition").glob("*.msg"):
-        types |= get_types_from_msg(path.read_text(), f"heed_ros/msg/{path.stem}")
-    store = get_typestore(Stores.ROS2_JAZZY)
-    store.register(types)
-    return store
 
 
 @pytest.fixture(scope="module")
@@ -40,17 +29,11 @@ def drive(tmp_path_factory):
     return folder / "bag"
 
 
-def as_released(store, message):
-    """The serialiser takes only the fields that its own definitions have."""
-    sent = message.decode()
-    return sent.__msgtype__, bytes(store.serialize_cdr(sent, sent.__msgtype__))
-
-
-def test_a_released_launchs_bag_gives_its_figures_and_a_shadow(store, drive, tmp_path):
+def test_a_released_launchs_bag_gives_its_figures_and_a_shadow(drive, tmp_path):
     with Bag(drive) as bag:
         read = bag.read(topic for topic in bag.topics if topic.name not in SINCE)
-        messages = [(each.topic, each.time, as_released(store, each)) for each in read]
-    old = write_bag(tmp_path / "old", messages, store=store)
+        messages = [(each.topic, each.time, as_released(each)) for each in read]
+    old = write_bag(tmp_path / "old", messages, store=released_store())
 
     then, now = Replay(old).summary, Replay(drive).summary
     assert (then.mode, then.scans, then.distance) == ("shadow", now.scans, now.distance)
@@ -61,7 +44,7 @@ def test_a_released_launchs_bag_gives_its_figures_and_a_shadow(store, drive, tmp
 
 
 @pytest.mark.parametrize("released", [True, False])
-def test_a_pending_note_of_either_version_gives_the_same_moments(store, drive, tmp_path, released):
+def test_a_pending_note_of_either_version_gives_the_same_moments(drive, tmp_path, released):
     def moment(decision, keyframe):
         decode = typestore().deserialize_cdr
         record = read_record(decode(decision, DECISION), read_blueprint(decode(keyframe, KEYFRAME)))
@@ -74,7 +57,7 @@ def test_a_pending_note_of_either_version_gives_the_same_moments(store, drive, t
         ]
         note = Note(tmp_path / "taught.yaml")
         for pair in pairs:
-            stored = (as_released(store, each)[1] if released else each.data for each in pair)
+            stored = (as_released(each)[1] if released else each.data for each in pair)
             note.add(Cycle(*stored, None, True))
         note.end("keep")
     cycles, order = read_note(note.path)
