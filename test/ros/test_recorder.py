@@ -88,6 +88,7 @@ def test_a_mission_over_dds_replays_exactly_wherever_the_recording_began(graph, 
     for name in ("early", "late"):
         messages = by_rclpy(tmp_path / name, graph.namespace)
         assert {"scan", "odom", "tf", "tf_static", "cmd_vel", "heed/percepts"} <= messages.keys()
+        assert "heed/cmd_vel" in messages
         cycles = [decision.cycle for decision in messages["heed/decision"]]
         assert cycles == list(range(cycles[0], cycles[-1] + 1))
         first[name] = cycles[0]
@@ -142,6 +143,13 @@ def test_a_played_bag_shows_the_robot_and_commands_nothing(graph, simulated):
     assert kinds.isdisjoint({topics.WHEELS.type, msg.Override, msg.Signals, msg.Weights})
     elsewhere = {name for name, _ in sent if not name.startswith(graph.namespace)}
     assert elsewhere <= {"/rosout", "/parameter_events"}
+
+
+def test_the_player_refuses_a_live_robots_namespace(graph, simulated):
+    graph.publisher(topics.SCAN)
+    player = graph.start("player", bag=simulated)
+    assert player.wait() == 2
+    assert "scan is being published" in player.output
 
 
 def test_the_player_refuses_the_root_namespace(graph, simulated):

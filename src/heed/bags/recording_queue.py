@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-MOST_UNTIMED = 10_000
-"""Messages that are kept while a simulator's clock has yet to be heard: the first ones."""
+MOST_UNTIMED = 32 << 20
+"""Bytes of messages that are kept while a simulator's clock has yet to be heard: the first ones."""
 
 
 class Queue(Generic[T]):
@@ -21,11 +21,13 @@ class Queue(Generic[T]):
         self._ticked, self._tick = ticked, 0
         self._last, self._offset = earliest, 0
         self._fresh: list[tuple[int, int, T | None]] = []
+        """The arrival of a message with its size, or of a tick with its time."""
         self._held: list[tuple[int, int, T | None]] = []
+        self._room = MOST_UNTIMED
         self._untimed: deque[T] = deque()
 
-    def put(self, arrived: int, message: T) -> None:
-        self._fresh.append((arrived, 0, message))
+    def put(self, arrived: int, message: T, size: int) -> None:
+        self._fresh.append((arrived, size, message))
 
     def tick(self, arrived: int, time: int) -> None:
         self._fresh.append((arrived, time, None))
@@ -34,13 +36,15 @@ class Queue(Generic[T]):
         """Yield what came before a time. The rest waits once, since a forerunner may be unseen."""
         due = self._held + [each for each in self._fresh if each[0] <= before]
         self._held, self._fresh = [each for each in self._fresh if each[0] > before], []
-        for arrived, tick, message in sorted(due, key=itemgetter(0)):
+        for arrived, number, message in sorted(due, key=itemgetter(0)):
             if message is None:
-                self._tick = tick
-            elif len(self._untimed) < MOST_UNTIMED:
-                self._untimed.append(message)
+                self._tick = number
             now = self._tick if self._ticked else arrived
+            if message is not None and (now or number <= self._room):
+                self._untimed.append(message)
+                self._room -= number
             while now and self._untimed:
+                self._room = MOST_UNTIMED
                 self._offset = max(self._offset, self._last - now)
                 self._last = now + self._offset
                 yield self._last, self._untimed.popleft()

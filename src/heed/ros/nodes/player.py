@@ -24,7 +24,8 @@ from heed.ros.topics import Topic
 PERIOD = 0.02
 """s between two ticks of the clock."""
 DISCOVERY = 2.0
-"""s that listeners are given to find the player."""
+"""s that the player is given to find a live robot, and then listeners to find the player."""
+SIGNS_OF_LIFE = (topics.SCAN, topics.ODOM, topics.GUARD_STATE)
 
 
 class PlayerNode(Host[PlayerParameters]):
@@ -41,6 +42,7 @@ class PlayerNode(Host[PlayerParameters]):
             )
         self._bag = bag = Bag(self.options.bag)
         found = find(bag, self.options.source or None)
+        self._refuse_a_live_robot()
         compressed = found.image and found.image.type.endswith("CompressedImage")
         wanted = [
             *((found.scan, topics.SCAN), (found.odom, topics.ODOM), (found.map, topics.MAP)),
@@ -68,6 +70,16 @@ class PlayerNode(Host[PlayerParameters]):
 
     def close(self) -> None:
         self._bag.close()
+
+    def _refuse_a_live_robot(self) -> None:
+        time.sleep(DISCOVERY)
+        for name in (self.resolve_topic_name(topic.name) for topic in SIGNS_OF_LIFE):
+            # An earlier player that was killed stays listed for a while.
+            if any(it.node_name != "player" for it in self.get_publishers_info_by_topic(name)):
+                raise InputError(
+                    f"{name} is being published, and a live robot would take the bag's sensors "
+                    "for its own. Play in another namespace, as in namespace:=replay"
+                )
 
     def _tick(self) -> None:
         wall = time.monotonic()

@@ -26,12 +26,13 @@ DEPTH, IMAGE_DEPTH = 2000, 100
 OWN = (
     *(topics.ABOUT, topics.KEYFRAME, topics.DECISION, topics.WEIGHTS, topics.LESSON),
     *(topics.OVERRIDE, topics.PERCEPTS, topics.SIGNALS, topics.OUTCOMES, topics.MOOD),
-    topics.GUARD_STATE,
+    *(topics.COMMAND, topics.GUARD_STATE),
 )
 """Subscribed to from the start, so that not even the first message is missed."""
 ROBOTS = (
     *(topics.SCAN, topics.ODOM, topics.BATTERY, topics.TF, topics.TF_STATIC, topics.MAP),
     *(topics.JOY, topics.HAZARDS, topics.WHEELS, topics.UNSTAMPED_WHEELS),
+    topics.DIAGNOSTICS,
 )
 """Subscribed to once they are on offer, with the quality of service that is offered."""
 
@@ -129,7 +130,7 @@ class RecorderNode(PollingHost[RecorderParameters]):
                 self._queue.tick(noted["received_timestamp"] or began, _read_clock(data))
         for channel in self._channels:
             for data, noted in arrivals(channel.subscription):
-                self._queue.put(noted["received_timestamp"] or began, (channel, data))
+                self._queue.put(noted["received_timestamp"] or began, (channel, data), len(data))
         for now, (channel, data) in self._queue.take(math.inf if last else began):
             self._recording.write(channel.name, channel.kind, now, data, latched=channel.latched)
 
