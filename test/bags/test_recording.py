@@ -20,7 +20,7 @@ from heed import InputError, Simulation
 from heed.bags import recording
 from heed.bags.bag import Bag
 from heed.bags.recording import Recording
-from heed.bags.recording_queue import Queue
+from heed.bags.recording_queue import MOST_UNTIMED, Queue
 from heed.messages.about import read_about
 from heed.messages.types import STORED, serialise
 from replays import replayed
@@ -106,6 +106,17 @@ def test_takeovers_are_recorded_and_steps_after_the_end_are_not_lost(tmp_path):
     assert cues == ["steer", "steer", "release", "steer", "release"]
 
 
+def test_steps_after_a_bag_was_moved_away_go_on_and_make_no_headless_bag(tmp_path):
+    with drive(tmp_path) as sim:
+        sim.record(tmp_path / "bag")
+        sim.step()
+        sim.close()
+        (tmp_path / "bag").rename(tmp_path / "kept")
+        sim.step()
+    assert "the bag has gone" in sim.recording_fault
+    assert not (tmp_path / "bag").exists()
+
+
 @pytest.mark.parametrize("images", [False, True])
 def test_images_are_kept_only_on_request(tmp_path, images):
     with Simulation.load("demo") as sim:
@@ -165,7 +176,7 @@ def test_a_disk_that_takes_no_more_stops_the_recording_and_not_the_robot(tmp_pat
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
     )
     result = json.loads(ran.stdout)
-    assert (ran.returncode, result["success"]) == (0, True)
+    assert (ran.returncode, result["success"]) == (1, True)
     assert ran.stderr.count("the recording has stopped") == 1
     assert 0 < assert_whole(tmp_path / "bag")["/heed/decision"] < 20 * result["time"] - 1
 
@@ -187,21 +198,32 @@ def test_ctrl_c_leaves_a_whole_bag(tmp_path):
 def test_messages_are_put_in_the_order_of_their_arrival_and_time_never_runs_back():
     queue = Queue(0, ticked=False)
     for arrived, message in ((30, "c"), (50, "e"), (10, "a"), (20, "b")):
-        queue.put(arrived, message)
+        queue.put(arrived, message, 1)
     assert list(queue.take(35)) == [(10, "a"), (20, "b"), (30, "c")]
-    queue.put(40, "d")
+    queue.put(40, "d", 1)
     assert list(queue.take(60)) == [(40, "d"), (50, "e")]
-    queue.put(5, "f")
-    queue.put(7, "g")
+    queue.put(5, "f", 1)
+    queue.put(7, "g", 1)
     assert list(queue.take(8)) == [(50, "f"), (52, "g")]
+
+
+def test_a_clock_that_never_comes_does_not_fill_the_memory():
+    queue, image = Queue(0, ticked=True), bytes(1 << 20)
+    for arrived in range(1000):
+        queue.put(arrived, image, len(image))
+        assert list(queue.take(arrived)) == []
+    queue.tick(1000, 5)
+    assert len(list(queue.take(1000))) == MOST_UNTIMED >> 20
+    queue.put(1001, image, 2 * MOST_UNTIMED)
+    assert len(list(queue.take(1001))) == 1
 
 
 def test_messages_wait_for_a_simulators_clock_and_take_its_time():
     queue = Queue(0, ticked=True)
-    queue.put(1, "latched")
+    queue.put(1, "latched", 1)
     assert list(queue.take(2)) == []
     queue.tick(3, 500)
     queue.tick(5, 600)
-    queue.put(4, "a")
-    queue.put(6, "b")
+    queue.put(4, "a", 1)
+    queue.put(6, "b", 1)
     assert list(queue.take(7)) == [(500, "latched"), (500, "a"), (600, "b")]

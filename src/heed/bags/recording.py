@@ -118,6 +118,15 @@ class Recording:
     def close(self) -> None:
         self._guarded(self._finish)
 
+    def resumed(self) -> Recording:
+        """Return a closed bag's next file; or this one, with a fault, if there can be none."""
+        run = self._contents.run
+        with suppress(InputError):
+            if Contents.begun(self.path, run):
+                return Recording(self.path, run=run, tell=self._tell)
+        self._stop("the bag has gone, or takes no further file")
+        return self
+
     def _open_channel(self, topic: str, kind: str, latched: bool) -> int:
         store, qos = typestore(), offered(latched)
         if kind not in self._schemas:

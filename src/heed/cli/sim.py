@@ -57,4 +57,4 @@ def sim(
     if fears:
         simulation.save_fears(fears)
     typer.echo(result.to_json() if json else summary(simulation))
-    raise typer.Exit(0 if result.success else 1)
+    raise typer.Exit(0 if result.success and not simulation.recording_fault else 1)

@@ -30,8 +30,7 @@ LATCHED = {
 
 class Recorder:
     def __init__(self, path: str | Path, about: About, now: float, *, images: bool) -> None:
-        self._path, self._run = Path(path).expanduser().absolute(), uuid4().hex
-        self._recording = Recording(self._path, run=self._run)
+        self._recording = Recording(Path(path).expanduser().absolute(), run=uuid4().hex)
         self._about, self._images, self._now = about, images, now
         self._keyframes = Keyframes(STORED)
         self._transcript = Transcript(self._write_cue)
@@ -41,6 +40,10 @@ class Recorder:
         self._write("heed/about", about_message(STORED, about))
         self._write("tf_static", drivers.mounts_message(STORED, about.robot))
 
+    @property
+    def fault(self) -> str:
+        return self._recording.fault
+
     def add(
         self,
         frame: Frame,
@@ -49,7 +52,7 @@ class Recorder:
         joy: Velocity | None,
     ) -> None:
         """Write a cycle, with what was fed into it. After `close`, the bag gains a further file."""
-        if self._recording.fault:
+        if self.fault:
             return
         self._reopen()
         if joy is None and self._transcript.steering:  # an order follows the last decision
@@ -74,7 +77,7 @@ class Recorder:
 
     def order(self, kind: Kind, node: str = "") -> None:
         """Note what the tutor is told between cycles, or after the last."""
-        if self._recording.fault:
+        if self.fault:
             return
         closed = self._closed
         self._reopen()
@@ -84,7 +87,7 @@ class Recorder:
 
     def _reopen(self) -> None:
         if self._closed:
-            self._recording, self._closed = Recording(self._path, run=self._run), False
+            self._recording, self._closed = self._recording.resumed(), False
 
     def _write_decision(self, frame: Frame) -> None:
         percepts, decision = frame.cycle.percepts, frame.cycle.decision

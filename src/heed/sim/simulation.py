@@ -114,6 +114,11 @@ class Simulation:
         if self._recorder:
             self._recorder.close()
 
+    @property
+    def recording_fault(self) -> str:
+        """Why the recording has stopped early; empty if it has not."""
+        return self._recorder.fault if self._recorder else ""
+
     def save_weights(self, path: str | Path) -> None:
         """Write the weights, with the lessons beside them. This ends the lesson."""
         if self.tutor:
