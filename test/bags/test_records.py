@@ -78,7 +78,7 @@ def test_a_recording_may_begin_late_and_lose_messages(tmp_path, steady):
 def test_a_restart_is_no_gap(tmp_path, steady):
     again = published(jostled(tmp_path, random.Random(6), 40), after=1000, start=20.0)
     records, agreed = replayed(recorded(tmp_path / "bag", [*steady, *again]))
-    assert (agreed, records.restarts, records.dropped) == ([True] * 280, 1, 0)
+    assert (agreed, records.dropped) == ([True] * 280, 0)
 
 
 def test_decisions_with_no_keyframe_are_counted_and_not_explained(tmp_path, steady):

@@ -101,6 +101,17 @@ def test_a_damaged_message_does_not_keep_a_moment_from_being_explained(fetching,
     assert "did not decode" in answer.warnings[0]
 
 
+def test_a_clock_that_was_set_back_invents_neither_distance_nor_drops(fetching, tmp_path):
+    with Bag(fetching[0]) as old, Recording(tmp_path / "bag") as new:
+        kinds = {topic.name: topic.type for topic in old.topics}
+        for it in old.read(old.topics):
+            time = it.time - 5 * (it.time > 8)
+            new.write(it.topic, kinds[it.topic], round(time * 1e9), it.data)
+    summary = Replay(tmp_path / "bag").summary
+    assert (summary.agreement, summary.decisions, summary.dropped) == (1.0, 400, 0)
+    assert summary.distance < Replay(fetching[0]).summary.distance
+
+
 def test_decisions_that_cannot_be_replayed_do_not_pass_for_agreement(fetching, tmp_path):
     bag = copy(fetching[0], tmp_path / "bag", lambda message: "keyframe" not in message.topic)
     summary = Replay(bag).summary

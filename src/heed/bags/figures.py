@@ -21,6 +21,8 @@ MOST_GAPS = 1000
 """For each sensor; the longest are kept."""
 JUMP, TOP_SPEED = 0.5, 10.0
 """m, m/s. Odometry that moves further than JUMP + TOP_SPEED·dt was reset, not driven."""
+LEAP = 1.0
+"""s between the stamps of odometry that came without a pause, past which a clock was set."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,8 @@ class Tally:
         # A simulator's clock may run faster than the recorder's, and a driver may not stamp.
         if seconds < stamped - SHORTEST_GAP:
             self._note("goes back in time", message)
+        elif seconds - stamped > LEAP and message.time - recorded < SHORTEST_GAP:
+            self._note("leaps ahead in time", message)
         elif step > JUMP + TOP_SPEED * max(seconds - stamped, message.time - recorded):
             self._note("jumps", message)
         else:

@@ -30,11 +30,10 @@ class Records:
         """Decisions that the executive made and the bag lacks, by their numbers."""
         self.unexplained = 0
         """Decisions whose keyframe the bag lacks, or that are older than exact replay."""
-        self.restarts = 0
         self._bag, self._topic = bag, topics.heed("keyframe") if topics else None
         self._blueprints: dict[int, Blueprint] = {}
         self._lost: deque[int] = deque(maxlen=KEPT)
-        self._cycle = 0
+        self._cycles: deque[int] = deque(maxlen=4)
 
     def take(self, message: Message) -> Record | None:
         """Return a decision's record; None for a keyframe, and for a decision without one."""
@@ -53,11 +52,13 @@ class Records:
         return None
 
     def _count(self, cycle: int) -> None:
-        if cycle <= self._cycle:
-            self.restarts += 1
-        elif self._cycle:
-            self.dropped += cycle - self._cycle - 1
-        self._cycle = cycle
+        """After a recorder's clock went back, earlier and later decisions come in turns."""
+        last = self._cycles[-1] if self._cycles else cycle - 1
+        if cycle - 1 not in self._cycles:
+            self.dropped += max(cycle - last - 1, 0)
+        elif cycle < max(self._cycles) and self.dropped:
+            self.dropped -= 1
+        self._cycles.append(cycle)
 
     def _seek(self, decision: Sent, time: float) -> Blueprint | None:
         if self._bag is None or self._topic is None or decision.keyframe in self._lost:

@@ -72,7 +72,7 @@ class Summary:
         yield from _listed("Partings", [_parting(each) for each in self.partings], self.unlisted)
         found, would = self.findings, self.mode == "shadow" or self.what_if
         yield from _spells(
-            "Would have had the wheels" if would else "Had the wheels", found.driving
+            "Would have won the wheels" if would else "Won the wheels", found.driving
         )
         yield from _spells("Takeovers", found.takeovers)
         guard = "would have stepped in" if self.mode == "shadow" else "stepped in"

@@ -17,8 +17,9 @@ _DESPITE = {
 
 
 def standing_lines(standing: Standing) -> list[str]:
-    head = f"{standing.node} won {' and '.join(standing.resources)} with activation "
-    head += f"{standing.activation:.4g}"
+    *others, last = standing.resources
+    won = f"{', '.join(others)} and {last}" if others else last
+    head = f"{standing.node} won {won} with activation {standing.activation:.4g}"
     if standing.rival is None or standing.lead is None:
         head += ", unopposed."
     elif standing.lead > 0 and standing.cause != "priority":
