@@ -160,3 +160,16 @@ def test_without_torch_the_way_to_install_it_is_given(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match="make teach"):
         heed("learn", tmp_path / "bag", "--out", tmp_path / "taught.yaml")
+
+
+def test_a_decision_that_decodes_but_is_garbled_does_not_spoil_the_lesson(lesson, tmp_path):
+    def garbled(message):
+        chosen = message.topic == "/heed/decision" and 3.01 < message.time < 3.06
+        return message.data.replace(b"drop(red)", b"drip(red)") if chosen else message.data
+
+    with Bag(lesson[0]) as read:
+        kinds = {topic.name: topic.type for topic in read.topics}
+        rows = [(m.topic, m.time, (kinds[m.topic], garbled(m))) for m in read.read(read.topics)]
+    assert any(b"drip" in data for _, _, (_, data) in rows)
+    course, _ = learn_from([write_bag(tmp_path / "bag", rows, store=typestore())], None, Reading())
+    assert course.weights.factors.keys() == lesson[1].weights.factors.keys()

@@ -23,10 +23,14 @@ SILENT = 2.0
 
 
 def decisions(bag: Bag, topics: RobotTopics) -> Iterator[tuple[float, Record]]:
-    """Yield each decision that has its keyframe, with the time at which it was recorded."""
+    """Yield each decision that fits its keyframe, with the time at which it was recorded."""
     records = Records(bag, topics)
     for message in bag.decoded([topics.heed("keyframe"), topics.heed("decision")]):
-        if record := records.take(message):
+        try:
+            record = records.take(message)
+        except (ValueError, IndexError):  # as good as dropped, which a lesson survives
+            continue
+        if record and all(part.name in record.activations for part in record.outline.parts):
             yield message.time, record
 
 
