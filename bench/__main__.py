@@ -18,6 +18,7 @@ BENCHMARKS = (
     "hope",
     "feelings",
     "overhead",
+    "replay",
 )
 
 for name in BENCHMARKS:

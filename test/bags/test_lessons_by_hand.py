@@ -10,8 +10,8 @@ from bench.teaching.rooms import nearest
 
 from bagged import write_bag
 from heed import Simulation
-from heed.bags.lessons import Reading, learn_from
-from heed.bags.lessons_by_hand import driven
+from heed.bags.learning.by_hand import driven
+from heed.bags.learning.lessons import Reading, learn_from
 from heed.executive.record import Record
 from heed.geometry import Velocity
 from heed.messages.drivers import odometry_message, scan_message

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from bagged import write_bag
 from classroom import apart
 from heed import Simulation
-from heed.bags.bag import Bag
-from heed.bags.lessons import Reading, learn_from
+from heed.bags.learning.lessons import Reading, learn_from
+from heed.bags.reading.bag import Bag
 from heed.cli.main import app
 from heed.errors import InputError
 from heed.messages.types import typestore

@@ -17,10 +17,10 @@ from rosbags.interfaces import QosDurability
 
 from floors import frames, simulate, two_rooms
 from heed import InputError, Simulation
-from heed.bags import recording
-from heed.bags.bag import Bag
-from heed.bags.recording import Recording
-from heed.bags.recording_queue import MOST_UNTIMED, Queue
+from heed.bags.reading.bag import Bag
+from heed.bags.recording import writer as recording
+from heed.bags.recording.arrivals import MOST_UNTIMED, Queue
+from heed.bags.recording.writer import Recording
 from heed.messages.about import read_about
 from heed.messages.types import STORED, serialise
 from replays import replayed

@@ -5,11 +5,11 @@ import pytest
 from typer.testing import CliRunner
 
 from heed import Executive
-from heed.bags.bag import Bag
 from heed.bags.inquiry import Inquiry
-from heed.bags.recording import Recording
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import find
+from heed.bags.recording.writer import Recording
 from heed.bags.records import Records
-from heed.bags.topics import find
 from heed.cli.main import app
 from heed.errors import InputError
 from heed.executive.record import rerun
@@ -92,6 +92,16 @@ def test_a_damaged_keyframe_is_refused(tmp_path, steady):
     steady[0][2].edges[0].source = "nobody"
     with pytest.raises(InputError, match="keyframe 1 is damaged"):
         replayed(recorded(tmp_path / "bag", steady))
+
+
+@pytest.mark.parametrize("field", ["gates", "incumbents"])
+def test_a_garbled_decision_is_refused(tmp_path, steady, field):
+    rows = list(published(steady))
+    for _, topic, message in rows:
+        if topic == "decision":
+            setattr(message.grounds, field, getattr(message.grounds, field) + 99)
+    with pytest.raises(InputError, match="does not fit its keyframe"):
+        Inquiry(recorded(tmp_path / "bag", rows)).answer(1.0)
 
 
 def test_the_record_at_a_time_is_the_one_in_force(tmp_path, steady):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from heed import InputError, Replay, Simulation
-from heed.bags.bag import Bag
 from heed.bags.inquiry import Inquiry
-from heed.bags.recording import Recording
+from heed.bags.reading.bag import Bag
+from heed.bags.recording.writer import Recording
 from heed.shipped import shipped
 
 VERSION_1 = Path(__file__).parent / "lesson_v1"

@@ -8,7 +8,7 @@ import pytest
 
 from heed import InputError, Replay
 from heed.bags.inquiry import Inquiry
-from heed.bags.recording import Recording
+from heed.bags.recording.writer import Recording
 from heed.geometry import Pose, Velocity
 from heed.messages import drivers
 from heed.messages.types import STORED, serialise

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from heed import InputError, Replay, Simulation
-from heed.bags.bag import Bag
-from heed.bags.recording import Recording
+from heed.bags.reading.bag import Bag
+from heed.bags.recording.writer import Recording
 from heed.messages.about import about_message, read_about
 from heed.messages.types import STORED, serialise
 

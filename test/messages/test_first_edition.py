@@ -7,8 +7,8 @@ import pytest
 from bagged import write_bag
 from floors import frames, simulate, two_rooms
 from heed import Replay
-from heed.bags.bag import Bag
 from heed.bags.inquiry import Inquiry
+from heed.bags.reading.bag import Bag
 from heed.messages.decisions import read_record
 from heed.messages.first_edition import DECISION, KEYFRAME
 from heed.messages.keyframes import read_blueprint

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from heed.bags.figures import Gap
 from heed.bags.findings import Findings
 from heed.bags.partings import Parting
+from heed.bags.reading.figures import Gap
 from heed.bags.replay import Replay
 from heed.bags.summary import Summary
 from heed.emotion.mood import Mood

@@ -10,7 +10,7 @@ import pytest
 from sensor_msgs.msg import Joy
 
 from classroom import TASKS, apart
-from heed.bags.lessons import Reading, learn_from
+from heed.bags.learning.lessons import Reading, learn_from
 from heed.ros import topics
 from heed.teaching.course import Course
 from heed.teaching.pad_profile import load_pad

@@ -9,7 +9,7 @@ from rclpy.serialization import deserialize_message
 from rosgraph_msgs.msg import Clock
 
 from heed import Simulation
-from heed.bags.bag import Bag
+from heed.bags.reading.bag import Bag
 from heed.messages.about import read_about
 from heed.messages.fields import read_stamp
 from heed.ros import topics

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from heed.bags.bag import Bag
+from heed.bags.reading.bag import Bag
 from heed.geometry import Velocity
 from heed.robot import load_robot
 from heed.ros.teaching.notes import Cycle, Note, pending

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heed.bags.bag import Bag
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import RobotTopics, find
 from heed.bags.records import Records, decision_at, predates_replay
-from heed.bags.topics import RobotTopics, find
 from heed.errors import InputError, Origin
 from heed.executive.record import rerun
 from heed.executive.weights import Weights

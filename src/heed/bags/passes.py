@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from heed.bags.bag import Bag, Message, UndecodableError
-from heed.bags.figures import DISCOVERY
-from heed.bags.metronome import Metronome
 from heed.bags.partings import Partings
 from heed.bags.playback import Playback
-from heed.bags.senses import Senses
-from heed.bags.shadow import Shadow
-from heed.bags.shadow_orders import Orders
-from heed.bags.topics import RobotTopics
+from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.figures import DISCOVERY
+from heed.bags.reading.topics import RobotTopics
+from heed.bags.shadow.metronome import Metronome
+from heed.bags.shadow.orders import Orders
+from heed.bags.shadow.senses import Senses
+from heed.bags.shadow.shadow import Shadow
 from heed.errors import InputError
 from heed.executive.record import Record, Rerun, rerun
 from heed.executive.weights import Weights, schema_of

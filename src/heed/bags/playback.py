@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from heed.bags.bag import Bag, Message, UndecodableError
+from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.topics import RobotTopics
 from heed.bags.records import Records
-from heed.bags.senses import Senses
-from heed.bags.topics import RobotTopics
+from heed.bags.shadow.senses import Senses
 from heed.emotion.mood import Mood
 from heed.executive.record import Record
 from heed.geometry import Velocity

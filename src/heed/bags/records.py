@@ -4,8 +4,8 @@ from collections import deque
 from contextlib import suppress
 from itertools import chain, islice
 
-from heed.bags.bag import Bag, Message, Topic, UndecodableError
-from heed.bags.topics import RobotTopics
+from heed.bags.reading.bag import Bag, Message, Topic, UndecodableError
+from heed.bags.reading.topics import RobotTopics
 from heed.executive.blueprint import Blueprint
 from heed.executive.record import Record
 from heed.messages.decisions import read_record

@@ -12,18 +12,18 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from heed.bags.bag import Bag, Message
-from heed.bags.figures import Tally
 from heed.bags.findings import Findings
 from heed.bags.passes import Exact, Following, Pass, Watching
+from heed.bags.reading.bag import Bag, Message
+from heed.bags.reading.figures import Tally
+from heed.bags.reading.topics import find
 from heed.bags.records import predates_replay
-from heed.bags.senses import fitted
-from heed.bags.shadow import Shadow
+from heed.bags.shadow.senses import fitted
+from heed.bags.shadow.shadow import Shadow
+from heed.bags.shadow.trust import unvouched
+from heed.bags.shadow.what_if import WhatIf, blaming, unpacked, without_tasks
 from heed.bags.summary import Summary
 from heed.bags.table import arrays
-from heed.bags.topics import find
-from heed.bags.trust import unvouched
-from heed.bags.what_if import WhatIf, blaming, unpacked, without_tasks
 from heed.errors import InputError, Origin
 from heed.executive.weights import Weights
 from heed.maps import Map

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from heed.bags.figures import Gap
 from heed.bags.findings import Findings, Spell
 from heed.bags.partings import Parting
+from heed.bags.reading.figures import Gap
 
 SHOWN = 12
 """Items of a list that are put into words. The data has all."""

@@ -20,7 +20,7 @@ Topics = Annotated[
 
 
 def chosen_topics(written: list[str] | None) -> dict[str, str]:
-    """Return the topic for each role, as `heed.bags.topics.find` takes them."""
+    """Return the topic for each role, as `heed.bags.reading.topics.find` takes them."""
     chosen = {}
     for each in written or ():
         role, _, name = (part.strip() for part in each.partition("="))

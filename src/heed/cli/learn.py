@@ -50,7 +50,7 @@ def learn(
 
     Exits with 1, and writes nothing, if there was nothing to learn.
     """
-    from heed.bags.lessons import Reading
+    from heed.bags.learning.lessons import Reading
     from heed.cli import lessons
 
     chosen, settings = assignments("--topic", topic), assignments("--set", changes)

@@ -19,7 +19,7 @@ from heed.teaching.takeovers import Takeover
 from heed.teaching.words import NOTICEABLE, Change, changes, extent
 
 if TYPE_CHECKING:
-    from heed.bags.lessons import Reading
+    from heed.bags.learning.lessons import Reading
 
 
 class Report(NamedTuple):
@@ -106,7 +106,7 @@ def reset(file: Path | None) -> Report:
 
 
 def learn(bags: Sequence[Path], out: Path, start: Path | None, reading: "Reading") -> Report:
-    from heed.bags.lessons import learn_from
+    from heed.bags.learning.lessons import learn_from
 
     goes_on = bool(start and start.resolve() == out.resolve())
     Course.load(out, missing_ok=True)  # a file that is no course is refused before the work

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from heed.bags.folder import METADATA
+from heed.bags.reading.folder import METADATA
 from heed.bags.replay import Replay
 from heed.bags.table import write_csv
 from heed.cli.progress import progress

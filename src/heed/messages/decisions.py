@@ -8,7 +8,7 @@ import numpy as np
 from heed.errors import InputError
 from heed.executive.blueprint import Blueprint
 from heed.executive.decision import Decision, Link, Table
-from heed.executive.grounds import Grounds
+from heed.executive.grounds import Gate, Grounds
 from heed.executive.record import Record
 from heed.messages.effects import requests_message
 from heed.messages.fields import read_stamp, read_values, stamp_message, values_message
@@ -68,7 +68,11 @@ def read_record(message: Message, blueprint: Blueprint) -> Record:
         sent.persistent_margin,
         sent.withheld,
     )
-    if len(grounds.gates) != len(edges) or max(grounds.spent, default=0) >= len(parts):
+    if (
+        len(grounds.gates) != len(edges)
+        or max(grounds.gates, default=0) > max(Gate)
+        or max((*grounds.spent, *grounds.incumbents), default=0) >= len(parts)
+    ):
         raise InputError(f"decision {message.cycle} does not fit its keyframe")
     return Record(
         read_stamp(message.stamp),

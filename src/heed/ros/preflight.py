@@ -53,7 +53,7 @@ def check_fears(fears: str, scenario: str, robot: str) -> None:
 def check_bag(record: str) -> None:
     """Refuse to record over anything."""
     if record.lower() not in ("", "false", "0", "true", "1"):
-        from heed.bags.recording import check_new
+        from heed.bags.recording.writer import check_new
 
         check_new(Path(record).expanduser())
 

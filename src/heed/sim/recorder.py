@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from uuid import uuid4
 
-from heed.bags.recording import Recording
+from heed.bags.recording.writer import Recording
 from heed.emotion.mood import Mood
 from heed.executive.effects import Outcome
 from heed.executive.weights import Weights

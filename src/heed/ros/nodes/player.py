@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from rosgraph_msgs.msg import Clock
 
-from heed.bags.bag import Bag, Message
-from heed.bags.topics import find
+from heed.bags.reading.bag import Bag, Message
+from heed.bags.reading.topics import find
 from heed.errors import InputError
 from heed.messages.about import read_about
 from heed.messages.fields import NANOSECONDS, stamp_message

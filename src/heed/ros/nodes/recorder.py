@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
-from heed.bags.recording import Recording, bag_path
-from heed.bags.recording_queue import Queue
+from heed.bags.recording.arrivals import Queue
+from heed.bags.recording.writer import Recording, bag_path
 from heed.messages.fields import NANOSECONDS
 from heed.ros import topics
 from heed.ros.connections import ONLOOKERS

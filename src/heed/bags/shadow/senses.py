@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from heed.bags.bag import Bag, Message, UndecodableError
-from heed.bags.topics import RobotTopics
+from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.topics import RobotTopics
 from heed.geometry import Pose, Velocity
 from heed.maps import Map
 from heed.messages.maps import read_map

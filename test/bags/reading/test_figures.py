@@ -4,9 +4,9 @@ from math import inf, nan
 import pytest
 
 from bagged import odometry, scan, write_bag
-from heed.bags.bag import Bag
-from heed.bags.figures import Gap, figures
-from heed.bags.topics import find
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.figures import Gap, figures
+from heed.bags.reading.topics import find
 from heed.errors import InputError
 
 # Messages, duration, scans, distance and nearest return, as the data's manifest has them.

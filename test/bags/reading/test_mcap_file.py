@@ -10,8 +10,8 @@ from mcap.reader import make_reader
 from mcap.writer import CompressionType, IndexType
 
 from bagged import STORE, STRING, said, text, write_mcap
-from heed.bags import mcap_file
-from heed.bags.bag import Bag
+from heed.bags.reading import mcap_file
+from heed.bags.reading.bag import Bag
 from heed.errors import InputError
 
 TALK = [("/rare" if n == 41 else f"/{'ab'[n % 2]}", n / 4, f"message {n}") for n in range(60)]

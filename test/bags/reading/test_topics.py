@@ -1,8 +1,8 @@
 import pytest
 
 from bagged import write_bag
-from heed.bags.bag import Bag
-from heed.bags.topics import ROLES, find
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import ROLES, find
 from heed.cli.bag_options import chosen_topics
 from heed.errors import InputError
 

@@ -11,7 +11,7 @@ from rosbags import rosbag1
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from bagged import EPOCH, STRING, said, text, write_bag, write_mcap
-from heed.bags.bag import Bag, Topic, UndecodableError
+from heed.bags.reading.bag import Bag, Topic, UndecodableError
 from heed.errors import InputError
 from heed.messages.types import typestore
 

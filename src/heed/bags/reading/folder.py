@@ -16,9 +16,9 @@ import yaml
 from yaml import CollectionEndEvent as Closing
 from yaml import CollectionStartEvent as Opening
 
-from heed.bags import mcap_file, ros1_file, sqlite_file
-from heed.bags.packing import MIB, ZSTD_MAGIC, unpack_file
-from heed.bags.storage import Storage, Warn
+from heed.bags.reading import mcap_file, ros1_file, sqlite_file
+from heed.bags.reading.packing import MIB, ZSTD_MAGIC, unpack_file
+from heed.bags.reading.storage import Storage, Warn
 from heed.errors import InputError, Origin, suggest
 
 METADATA = "metadata.yaml"

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from heed.bags.bag import Bag, Topic
+from heed.bags.reading.bag import Bag, Topic
 from heed.errors import InputError, Origin, suggest, unknown
 
 

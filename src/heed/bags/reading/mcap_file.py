@@ -17,9 +17,9 @@ from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
 
-from heed.bags.chunks import DAMAGE, Chunked
-from heed.bags.packing import LARGEST_RECORD, MIB, DamageError, check_size, unpack
-from heed.bags.storage import Channel, Warn
+from heed.bags.reading.chunks import DAMAGE, Chunked
+from heed.bags.reading.packing import LARGEST_RECORD, MIB, DamageError, check_size, unpack
+from heed.bags.reading.storage import Channel, Warn
 from heed.errors import InputError
 
 MAGIC = b"\x89MCAP0\r\n"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from heed.bags.trust import unvouched
+from heed.bags.shadow.trust import unvouched
 from heed.errors import InputError, Origin
 from heed.messages.about import About
 from heed.robot import load_robot

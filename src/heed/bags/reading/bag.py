@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from heed.bags.folder import METADATA, Listing, list_files, open_file
-from heed.bags.packing import ZSTD_MAGIC, unpack_message
-from heed.bags.sqlite_file import SqliteFile
-from heed.bags.storage import Channel, Row, Storage, latest, merged
+from heed.bags.reading.folder import METADATA, Listing, list_files, open_file
+from heed.bags.reading.packing import ZSTD_MAGIC, unpack_message
+from heed.bags.reading.sqlite_file import SqliteFile
+from heed.bags.reading.storage import Channel, Row, Storage, latest, merged
 from heed.errors import InputError, Origin
 
 LATCHED = 8
@@ -192,7 +192,7 @@ class Bag:
     def _decode(self, channel: Channel, message: Message) -> Any:
         # rosbags generates code from the bag's definitions, which can fail in any way.
         if (decode := self._decoders.get(channel)) is None:
-            from heed.bags.decoding import decoder
+            from heed.bags.reading.decoding import decoder
 
             try:
                 decode = decoder(channel, _key(channel)[1])

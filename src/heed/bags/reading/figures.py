@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from heed.bags.bag import Bag, Message, UndecodableError
-from heed.bags.topics import RobotTopics
+from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.topics import RobotTopics
 
 SHORTEST_GAP = 0.5
 """s. Wi-Fi delays messages by less than this all the time."""

@@ -13,7 +13,7 @@ from rosbags.interfaces.typing import Typesdict
 from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from heed.bags.storage import Channel
+from heed.bags.reading.storage import Channel
 
 LONGEST_DEFINITION = 2**18
 """Characters. The longest standard one has about 10,000."""

@@ -13,8 +13,8 @@ from typing import Any
 
 import apsw
 
-from heed.bags.packing import LARGEST_RECORD, check_size
-from heed.bags.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn
+from heed.bags.reading.packing import LARGEST_RECORD, check_size
+from heed.bags.reading.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn
 from heed.errors import InputError, Origin
 
 MAGIC = b"SQLite format 3\0"

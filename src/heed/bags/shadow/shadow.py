@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from heed.agent import Agent
-from heed.bags.shadow_effects import Echo
+from heed.bags.shadow.effects import Echo
 from heed.executive.decision import Decision
 from heed.executive.record import Record
 from heed.executive.relays import WHEELS

@@ -12,8 +12,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from heed.bags.packing import LARGEST_RECORD, MIB, check_size
-from heed.bags.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn, latest, merged
+from heed.bags.reading.packing import LARGEST_RECORD, MIB, check_size
+from heed.bags.reading.storage import CLOCK_WENT_BACK, STEP_BACK, Channel, Row, Warn, latest, merged
 from heed.errors import InputError, Origin
 
 MOST_HELD = 4 * LARGEST_RECORD

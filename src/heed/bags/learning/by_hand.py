@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from heed.bags.bag import Bag, Topic
+from heed.bags.reading.bag import Bag, Topic
 from heed.geometry import Velocity
 from heed.messages.sensors import read_twist
 from heed.robot import Robot

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from heed.bags.chunks import DAMAGE, Chunked
-from heed.bags.packing import DamageError, check_size, unpack
-from heed.bags.storage import Channel, Warn
+from heed.bags.reading.chunks import DAMAGE, Chunked
+from heed.bags.reading.packing import DamageError, check_size, unpack
+from heed.bags.reading.storage import Channel, Warn
 from heed.errors import InputError, Origin
 
 MAGIC = b"#ROSBAG V2.0\n"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from mcap.writer import MCAP0_MAGIC, Writer
 
-from heed.bags.recording_metadata import Contents, offered
+from heed.bags.recording.metadata import Contents, offered
 from heed.errors import InputError
 from heed.messages.types import typestore
 

@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from heed.bags.bag import Bag
-from heed.bags.lessons_by_hand import driven, pad_commands, wheel_commands
-from heed.bags.lessons_recorded import decisions, retell
+from heed.bags.learning.by_hand import driven, pad_commands, wheel_commands
+from heed.bags.learning.recorded import decisions, retell
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import RobotTopics, find
 from heed.bags.replay import Replay
-from heed.bags.topics import RobotTopics, find
 from heed.errors import InputError, Origin
 from heed.messages.about import read_about
 from heed.messages.lessons import read_teaching_settings

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from heed.bags.bag import Bag
+from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import RobotTopics
 from heed.bags.records import Records
-from heed.bags.topics import RobotTopics
 from heed.errors import InputError
 from heed.executive.record import Record
 from heed.messages.lessons import read_cue

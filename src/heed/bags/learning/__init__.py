@@ -1,0 +1,1 @@
+"""Teaches from what a bag holds."""

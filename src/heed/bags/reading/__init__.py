@@ -1,0 +1,1 @@
+"""Opens a bag of any kind, and finds the robot in it."""

@@ -1,0 +1,1 @@
+"""Runs every stage again on recorded sensors."""
