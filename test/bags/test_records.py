@@ -96,7 +96,7 @@ def test_a_damaged_keyframe_is_refused(tmp_path, steady):
 
 @pytest.mark.parametrize("field", ["gates", "incumbents"])
 def test_a_garbled_decision_is_refused(tmp_path, steady, field):
-    rows = list(published(steady))
+    rows = list(steady)
     for _, topic, message in rows:
         if topic == "decision":
             setattr(message.grounds, field, getattr(message.grounds, field) + 99)
