@@ -35,6 +35,14 @@ ROBOTS = (
     topics.DIAGNOSTICS,
 )
 """Subscribed to once they are on offer, with the quality of service that is offered."""
+STREAMS = {
+    each.name
+    for each in (
+        *(topics.PERCEPTS, topics.MOOD, topics.COMMAND, topics.GUARD_STATE),
+        *(topics.ODOM, topics.BATTERY, topics.TF, topics.WHEELS),
+    )
+}
+"""Each message outdates the last, so these go unacknowledged, which saves both ends much work."""
 
 
 class Channel(NamedTuple):
@@ -114,7 +122,7 @@ class RecorderNode(PollingHost[RecorderParameters]):
 
     def _channel(self, topic: Topic, offered: QoSProfile) -> Channel:
         latched = offered.durability == DurabilityPolicy.TRANSIENT_LOCAL
-        reliable = offered.reliability == ReliabilityPolicy.RELIABLE
+        reliable = offered.reliability == ReliabilityPolicy.RELIABLE and topic.name not in STREAMS
         requested = QoSProfile(
             depth=IMAGE_DEPTH if topic.type_name.endswith("Image") else DEPTH,
             reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
