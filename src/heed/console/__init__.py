@@ -1,0 +1,1 @@
+"""The console: one page for the simulator, a bag and a live robot."""
