@@ -7,3 +7,4 @@ string reason       # why it failed or was stopped
 string step         # while it runs: the node that works for it, or what it waits for
 float64 weight
 bool standing       # started by a condition, not by request
+bool paused

@@ -17,7 +17,7 @@ from heed.ros.teaching.notes import Cycle, Note, read_note
 from heed.teaching.moments import Moment
 from released import as_released, released_store
 
-SINCE = ("/heed/about", "/heed/lesson", "/heed/mood")
+SINCE = ("/heed/about", "/heed/lesson", "/heed/mood", "/heed/standpoint", "/heed/feared")
 
 
 @pytest.fixture(scope="module")

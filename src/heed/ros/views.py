@@ -1,4 +1,4 @@
-"""What RViz shows of the executive: markers, the grid and the path, and its line in diagnostics."""
+"""What RViz, the console and the diagnostics show of the executive."""
 
 import math
 import time
@@ -6,13 +6,16 @@ import time
 from rclpy.node import Node
 
 from heed.executive.decision import Decision
+from heed.messages import standpoints
 from heed.messages.moods import read_mood
 from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control.desk import Desk
 from heed.ros.diagnostics import Diagnostics
+from heed.ros.messages.types import ROS
 from heed.ros.messages.views import caption, grid_message, markers_message, path_message
 from heed.ros.symptoms import Finding
+from heed.standpoint import standpoint_of
 
 BRISK = 0.25
 """s between two sets of markers, and two paths."""
@@ -30,11 +33,17 @@ class Views:
         self._desk = desk
         self._frame = str(node.get_parameter_or("map_frame").value or "map")
         self._diagnostics = Diagnostics(node)
-        self._markers, self._path, self._grid = (
+        self._markers, self._path, self._grid, self._standpoint = (
             node.create_publisher(topic.type, topic.name, topic.offered)
-            for topic in (topics.MARKERS, topics.PATH, topics.GRID)
+            for topic in (topics.MARKERS, topics.PATH, topics.GRID, topics.STANDPOINT)
         )
-        views = (self._show_markers, self._show_path, self._show_grid, self._show_tasks)
+        views = (
+            self._show_markers,
+            self._show_path,
+            self._show_grid,
+            self._show_tasks,
+            self._show_standpoint,
+        )
         self._due = dict.fromkeys(views, -math.inf)
 
     def show(self, decision: Decision) -> None:
@@ -55,6 +64,12 @@ class Views:
         if self._path.get_subscription_count():
             self._path.publish(path_message(self._pilot.world, self._frame))
         return BRISK
+
+    def _show_standpoint(self, decision: Decision) -> float:
+        if self._standpoint.get_subscription_count():
+            standpoint = standpoint_of(self._pilot, self._desk.status.hindrance)
+            self._standpoint.publish(standpoints.standpoint_message(ROS, standpoint))
+        return standpoints.PERIOD
 
     def _show_grid(self, decision: Decision) -> float:
         if not self._grid.get_subscription_count():

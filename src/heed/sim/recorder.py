@@ -1,15 +1,18 @@
 """Records a simulation on the topics that the nodes would use. The bag's time is simulated."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from uuid import uuid4
 
+from heed.agent import Agent
 from heed.bags.recording.writer import Recording
+from heed.emotion.fear_memory import Fears
 from heed.emotion.mood import Mood
 from heed.executive.effects import Outcome
 from heed.executive.weights import Weights
 from heed.geometry import Velocity
-from heed.messages import drivers
+from heed.messages import drivers, standpoints
 from heed.messages.about import About, about_message
 from heed.messages.decisions import decision_message
 from heed.messages.effects import outcome_message
@@ -20,22 +23,28 @@ from heed.messages.moods import mood_message
 from heed.messages.percepts import percepts_message
 from heed.messages.types import STORED, Message, serialise
 from heed.sim.frame import Frame
+from heed.standpoint import standpoint_of
 from heed.teaching.cues import Cue, Kind, Transcript
 
 LATCHED = {
-    *("tf_static", "heed/about", "heed/keyframe"),
+    *("tf_static", "heed/about", "heed/keyframe", "heed/feared"),
     *("heed/weights", "heed/override", "heed/outcomes"),
 }
 
 
 class Recorder:
-    def __init__(self, path: str | Path, about: About, now: float, *, images: bool) -> None:
+    def __init__(
+        self, path: str | Path, about: About, agent: Agent, now: float, *, images: bool
+    ) -> None:
         self._recording = Recording(Path(path).expanduser().absolute(), run=uuid4().hex)
         self._about, self._images, self._now = about, images, now
         self._keyframes = Keyframes(STORED)
         self._transcript = Transcript(self._write_cue)
         self._weights: Weights | None = None
         self._mood: Mood | None = None
+        self._agent = agent
+        self._fears: Fears = ()
+        self._shown = self._feared = -math.inf
         self._held = self._closed = False
         self._write("heed/about", about_message(STORED, about))
         self._write("tf_static", drivers.mounts_message(STORED, about.robot))
@@ -66,6 +75,7 @@ class Recorder:
         for outcome in outcomes:
             self._write("heed/outcomes", outcome_message(STORED, outcome))
         self._write_decision(frame)
+        self._write_standpoint(frame, joy)
         self._write_joy(joy)
         self._write_command(frame)
 
@@ -102,6 +112,16 @@ class Recorder:
         if frame.mood is not self._mood:
             self._mood = frame.mood
             self._write("heed/mood", mood_message(STORED, self._now, frame.mood))
+
+    def _write_standpoint(self, frame: Frame, joy: Velocity | None) -> None:
+        now, fear = self._now, self._agent.emotion.fear
+        if now - self._shown >= standpoints.PERIOD or frame.cycle.decision.ended:
+            self._shown = now
+            standpoint = standpoint_of(self._agent.pilot, "joypad" * (joy is not None))
+            self._write("heed/standpoint", standpoints.standpoint_message(STORED, standpoint))
+        if now - self._feared >= standpoints.FEARED_PERIOD and fear.learned != self._fears:
+            self._feared, self._fears = now, fear.learned
+            self._write("heed/feared", standpoints.feared_message(STORED, fear.places()))
 
     def _write_joy(self, joy: Velocity | None) -> None:
         if joy is not None:

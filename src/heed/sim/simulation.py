@@ -102,7 +102,7 @@ class Simulation:
         from heed.sim.recorder import Recorder  # loads the types of ROS's messages
 
         about = About.of(self.site, self._settings, self._seed)
-        recorder = Recorder(path, about, self.physics.time, images=images)
+        recorder = Recorder(path, about, self.agent, self.physics.time, images=images)
         self.close()
         self._recorder, self._recorded_all = recorder, False
         if self.tutor:

@@ -9,17 +9,18 @@ from heed_ros import msg, srv
 
 from heed.executive.tasks import Task
 from heed.messages.fields import read_pose
+from heed.messages.standpoints import task_message
 from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control import names
 from heed.ros.control.silences import Silences
 from heed.ros.host import Host
+from heed.ros.messages.types import ROS
 from heed.ros.symptoms import silence
+from heed.standpoint import standpoint_of, step_of
 
 STALE = 2.0
 """s by the steady clock after which what a node last said is no longer shown."""
-ENDED_SHOWN = 10
-"""How many of the tasks that have ended are shown."""
 SAME_POSE = 1e-9
 """m; a pose so near the odometry's has been corrected by nothing."""
 
@@ -57,17 +58,13 @@ class Status:
     def note(self, percepts: msg.Percepts) -> None:
         self._percepts, self._perceived = percepts, time.monotonic()
 
+    @property
+    def hindrance(self) -> str:
+        """What holds every task up, if anything does."""
+        return self.overruled_by or "waiting for percepts" * (not _fresh(self._perceived))
+
     def step_of(self, task: Task) -> str:
-        """Return the node that works for a running task, or what the task waits for."""
-        if task.paused or self._pilot.executive.paused:
-            return "paused"
-        if task.queued:
-            return "queued"
-        if self.overruled_by:
-            return self.overruled_by
-        if not _fresh(self._perceived):
-            return "waiting for percepts"
-        return self._pilot.executive.step_of(task)
+        return step_of(self._pilot.executive, task, self.hindrance)
 
     def _on_guard_state(self, message: msg.GuardState) -> None:
         self._guard, self._guarded = message, time.monotonic()
@@ -77,9 +74,8 @@ class Status:
         self._silences.hear("emotion")
 
     def _describe(self, _: object, reply: srv.Status.Response) -> srv.Status.Response:
-        tasks = self._pilot.executive.tasks
-        ended = [task for task in tasks if task.status != "running"]
-        reply.tasks = [self._task_state(task) for task in tasks[max(len(ended) - ENDED_SHOWN, 0) :]]
+        tasks = standpoint_of(self._pilot, self.hindrance).tasks
+        reply.tasks = [task_message(ROS, task) for task in tasks]
         reply.resources, reply.winners = list(self.winners), list(self.winners.values())
         reply.holding = list(self._pilot.world.objects.held)
         paused = ["everything is paused; `heed resume` goes on"] * self._pilot.executive.paused
@@ -98,17 +94,6 @@ class Status:
         reply.scenario, reply.instance = self.scenario, self._instance
         reply.camera = self._camera.topic if self._camera else ""
         return reply
-
-    def _task_state(self, task: Task) -> msg.TaskState:
-        return msg.TaskState(
-            id=task.id,
-            task=task.name,
-            status=task.status,
-            reason=task.reason,
-            step=self.step_of(task) if task.status == "running" else "",
-            weight=float(task.weight),
-            standing=task.standing,
-        )
 
 
 def _fresh(heard: float) -> bool:

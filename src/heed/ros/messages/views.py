@@ -17,6 +17,7 @@ from heed.maps import Map
 from heed.messages.fields import stamp_message
 from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE
+from heed.standpoint import route_ahead
 from heed.world.grid import Grid
 from heed.world.world import World
 
@@ -27,8 +28,6 @@ INK = ColorRGBA(r=0.9, g=0.1, b=0.5, a=1.0)
 """Legible on free cells, on unknown ones and on RViz's background."""
 LETTER = 0.15
 """m; the height of text."""
-POSES = 100
-"""The most in a path: each is a Python object, built in the executive's cycle."""
 
 
 def caption(decision: Decision, tasks: Sequence[Task]) -> list[str]:
@@ -73,10 +72,7 @@ def markers_message(world: World, text: Sequence[str], frame: str) -> MarkerArra
 def path_message(world: World, frame: str) -> Path:
     """Return the rest of the route, which is empty while the robot follows none."""
     header = Header(stamp=stamp_message(ROS, world.now), frame_id=frame)
-    if world.route is None:
-        return Path(header=header)
-    ahead = world.route.points[world.route.passed :]
-    points = ahead[np.linspace(0, len(ahead) - 1, min(len(ahead), POSES)).round().astype(int)]
+    points = route_ahead(world)
     steps = np.gradient(points, axis=0) if len(points) > 1 else np.zeros_like(points)
     rows = np.column_stack((points, np.arctan2(steps[:, 1], steps[:, 0]))).tolist()
     poses = [PoseStamped(header=header, pose=_pose(x, y, yaw=yaw)) for x, y, yaw in rows]

@@ -6,8 +6,10 @@ from heed_ros import msg
 from rclpy.serialization import deserialize_message, serialize_message
 
 from heed.emotion.emotion import PERIOD, Emotion
+from heed.emotion.fear_memory import Fears
 from heed.messages.moods import mood_message
 from heed.messages.percepts import read_percepts
+from heed.messages.standpoints import FEARED_PERIOD, feared_message
 from heed.perception.percepts import Percepts
 from heed.ros import topics
 from heed.ros.fear_keeper import FearKeeper
@@ -36,6 +38,9 @@ class EmotionNode(InnerNode[EmotionParameters]):
             self._keeper = FearKeeper(self, self._emotion.fear, path)
         self._moods = self.advertise(topics.MOOD)
         self._feelings = self.advertise(topics.FEELINGS)
+        self._feared = self.advertise(topics.FEARED)
+        self._told: Fears | None = None
+        self.every(FEARED_PERIOD, self._tell_fears)
         lit = self.options.light_ring and self.settings.emotion.enabled
         self._ring = LightRing(self, robot.light_ring if lit else None)
 
@@ -54,6 +59,11 @@ class EmotionNode(InnerNode[EmotionParameters]):
         self._ring.give_back()
         if self._keeper:
             self._keeper.close()
+
+    def _tell_fears(self) -> None:
+        if (fear := self._emotion.fear).learned != self._told:
+            self._told = fear.learned
+            self._feared.publish(feared_message(ROS, fear.places()))
 
     def _notice(self) -> None:
         batch = waiting(self._percepts)

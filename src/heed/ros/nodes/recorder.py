@@ -26,7 +26,7 @@ DEPTH, IMAGE_DEPTH = 2000, 100
 OWN = (
     *(topics.ABOUT, topics.KEYFRAME, topics.DECISION, topics.WEIGHTS, topics.LESSON),
     *(topics.OVERRIDE, topics.PERCEPTS, topics.SIGNALS, topics.OUTCOMES, topics.MOOD),
-    *(topics.COMMAND, topics.GUARD_STATE),
+    *(topics.COMMAND, topics.GUARD_STATE, topics.STANDPOINT, topics.FEARED),
 )
 """Subscribed to from the start, so that not even the first message is missed."""
 ROBOTS = (
@@ -39,7 +39,7 @@ STREAMS = {
     each.name
     for each in (
         *(topics.PERCEPTS, topics.MOOD, topics.COMMAND, topics.GUARD_STATE),
-        *(topics.ODOM, topics.BATTERY, topics.TF, topics.WHEELS),
+        *(topics.ODOM, topics.BATTERY, topics.TF, topics.WHEELS, topics.STANDPOINT),
     )
 }
 """Each message outdates the last, so these go unacknowledged, which saves both ends much work."""
