@@ -25,6 +25,7 @@ from heed.world.object_signals import object_signals
 from heed.world.objects import Objects
 from heed.world.outline import Outline
 from heed.world.places import Places
+from heed.world.points import Gazetteer
 from heed.world.surroundings import RANGE, Surroundings
 
 STALE = 0.6
@@ -37,7 +38,8 @@ JUMP, YAW_JUMP = 0.3, 0.25
 
 class World:
     def __init__(self, briefing: Briefing, settings: Settings, jobs: Executor) -> None:
-        self.briefing, self.settings, self.jobs = briefing, settings, jobs
+        self.briefing = replace(briefing, places=Gazetteer(briefing.places))
+        self.settings, self.jobs = settings, jobs
         self.now = 0.0
         self.pose = self.odometry = Pose()
         self.velocity = Velocity()
@@ -48,7 +50,7 @@ class World:
         self.unheeded = False
         """Whether they obey nothing that is decided here, as in a recording. The host sets it."""
         self.grid = Grid(briefing)
-        self.places = Places(briefing.places)
+        self.places = Places(self.briefing.places)
         self.surroundings = Surroundings(briefing.robot)
         self.objects = Objects(briefing)
         self.misplaced = Misplaced(self.objects)
@@ -69,10 +71,11 @@ class World:
 
     def rebrief(self, told: Briefing) -> None:
         """Take up new places, colours and objects. The robot and its maps stay as they are."""
+        was, places = self.briefing, Gazetteer(told.places)
         self.briefing = replace(
-            told, robot=self.briefing.robot, map=self.briefing.map, keepout=self.briefing.keepout
+            told, robot=was.robot, map=was.map, keepout=was.keepout, places=places
         )
-        self.places.named = told.places
+        self.places.named = places
         self.objects.brief(self.briefing)
 
     def update(self, now: float, percepts: Percepts | None) -> None:
@@ -125,13 +128,13 @@ class World:
             Family(
                 "at",
                 "1 while the robot is at the place",
-                lambda place: float(place in self.places.at),
+                lambda place: float(self.places.watched(place) in self.places.at),
                 ("place",),
             ),
             Family(
                 "facing",
                 "1 while the robot is at the place and has its yaw, if it has one",
-                lambda place: float(place in self.places.facing),
+                lambda place: float(self.places.watched(place) in self.places.facing),
                 ("place",),
             ),
             Family(
@@ -174,7 +177,7 @@ class World:
             Family("battery", "the charge, from 0 to 1; 1 until it is heard", lambda: self.battery),
         ]
         names = {
-            "place": places.keys(),
+            "place": places,
             "object": self.briefing.objects.keys(),
             "hazard": get_args(Hazard),
         }
