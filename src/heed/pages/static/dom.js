@@ -6,6 +6,14 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+export const byId = (id) => document.getElementById(id);
+
+/** Set those of an element's properties that differ, since even an idle write costs a layout. */
+export function put(target, properties) {
+  for (const [name, value] of Object.entries(properties))
+    if (target[name] !== value) target[name] = value;
+}
+
 export function button(text, label, onclick) {
   return element("button", { type: "button", title: label, ariaLabel: label, onclick }, text);
 }
@@ -49,10 +57,10 @@ export function redrawing(watched, draw) {
 }
 
 /** Bind keys by name, leaving the browser's own shortcuts alone. */
-export function onKeys(target, actions) {
+export function onKeys(target, actions, applies = () => true) {
   target.addEventListener("keydown", (event) => {
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey; // both are AltGr
-    if (isShortcut || !Object.hasOwn(actions, event.key)) return;
+    if (isShortcut || !Object.hasOwn(actions, event.key) || !applies(event)) return;
     event.preventDefault();
     actions[event.key](event);
   });

@@ -45,6 +45,14 @@ export class History extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** Forget all but the nodes' colours, and fire "clear". */
+  clear() {
+    this.end = 0;
+    this.path = { times: [], x: [], y: [], yaw: [] };
+    this.lanes.clear();
+    this.dispatchEvent(new Event("clear"));
+  }
+
   rows(key) {
     return [...(this.lanes.get(key)?.rows.values() ?? [])];
   }

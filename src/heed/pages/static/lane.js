@@ -1,6 +1,6 @@
 // One lane of the timeline: a heading, and for each row its name, its strip and its value.
 
-import { blank, element, swatch } from "./dom.js";
+import { blank, element, put, swatch } from "./dom.js";
 import { lasting, lastAt, written } from "./numbers.js";
 import { paintCurve, paintSpans, scaleOf } from "./strips.js";
 
@@ -64,9 +64,9 @@ export class Lane {
   read(time) {
     for (const { rows, value, line } of this.strips) {
       if (this.#scale) {
-        value.textContent = rows.length ? valueAt(rows[0], time) : "";
+        put(value, { textContent: rows.length ? valueAt(rows[0], time) : "" });
       } else {
-        value.textContent = lasting(rows.reduce((sum, row) => sum + row.total, 0));
+        put(value, { textContent: lasting(rows.reduce((sum, row) => sum + row.total, 0)) });
         line.classList.toggle(
           "holds",
           rows.some((row) => this.#history.holds(row, time)),

@@ -1,6 +1,6 @@
 // The report of a replay: it unpacks the data in the page, and links the map and the timeline.
 
-import { element, swatch } from "./dom.js";
+import { byId, element, swatch } from "./dom.js";
 import { CYCLE, History } from "./history.js";
 import { MapView } from "./map.js";
 import { lasting, written } from "./numbers.js";
@@ -14,8 +14,6 @@ const TOLD = {
   gaps: "Silent",
   partings: "Parting",
 };
-
-const byId = (id) => document.getElementById(id);
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

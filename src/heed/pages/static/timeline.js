@@ -27,8 +27,9 @@ export class TimelineView extends EventTarget {
   #body = element("div", { className: "lanes" }, this.#needle);
   #clock = element("output", { className: "clock", ariaLive: "off" });
   #redraw;
+  #makeLane;
 
-  constructor(root, history) {
+  constructor(root, history, makeLane = (...parts) => new Lane(...parts)) {
     super();
     this.#root = root;
     this.#history = history;
@@ -51,6 +52,15 @@ export class TimelineView extends EventTarget {
     history.addEventListener("change", () => this.#update());
     this.#listenToKeys();
     this.#listenToPointers();
+    history.addEventListener("clear", () => this.arrange(this.#makeLane));
+    this.arrange(makeLane);
+  }
+
+  /** Make the lanes anew with `makeLane(history, key, onpick)`, which may leave one out by null. */
+  arrange(makeLane) {
+    this.#makeLane = makeLane;
+    this.#lanes.clear();
+    this.#body.replaceChildren(this.#needle);
     this.#update();
   }
 
@@ -107,11 +117,14 @@ export class TimelineView extends EventTarget {
   #update() {
     const onpick = (detail) => this.dispatchEvent(new CustomEvent("pick", { detail }));
     let above = this.#needle;
+    if (this.#history.end && this.#zoomed?.[1] > this.#history.end) this.#zoomed = null;
     for (const { key } of [...this.#history.lanes.values()].sort((a, b) => a.rank - b.rank)) {
       if (UNDRAWN.includes(key)) continue;
       if (!this.#lanes.has(key)) {
-        this.#lanes.set(key, new Lane(this.#history, key, onpick));
-        above.after(this.#lanes.get(key).root);
+        const lane = this.#makeLane(this.#history, key, onpick);
+        if (!lane) continue;
+        this.#lanes.set(key, lane);
+        above.after(lane.root);
       }
       this.#lanes.get(key).update();
       above = this.#lanes.get(key).root;

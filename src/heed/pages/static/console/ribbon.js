@@ -1,0 +1,66 @@
+// A lane of spans on one line, for the compact timeline. It stands in for a Lane.
+
+import { blank, element, put } from "../dom.js";
+import { lastAt } from "../numbers.js";
+import { paintSpans } from "../strips.js";
+
+/** Pixels that a span needs to carry a name, and that are kept clear at its ends. */
+const [ROOMY, PADDING] = [34, 5];
+
+export class Ribbon {
+  #history;
+  #key;
+  #canvas = element("canvas");
+  #value = element("bdi", { className: "value" });
+  strips = [{ canvas: this.#canvas, rows: [] }];
+
+  constructor(history, key, title) {
+    this.#history = history;
+    this.#key = key;
+    const name = element("span", { className: "name" }, title);
+    this.root = element("div", { className: "row ribbon" }, name, this.#canvas, this.#value);
+  }
+
+  update() {
+    this.strips[0].rows = this.#history.longestFirst(this.#key);
+  }
+
+  paint({ from, to, width }, colours) {
+    const frame = { from, to, width, height: this.#canvas.clientHeight };
+    const context = blank(this.#canvas, width, frame.height);
+    const { rows } = this.strips[0];
+    for (const row of rows) paintSpans(context, frame, [row], this.#colour(row.name, colours));
+    Object.assign(context, { font: "600 11px system-ui, sans-serif", textBaseline: "middle" });
+    for (const row of rows) this.#label(context, frame, row, colours);
+  }
+
+  read(time) {
+    const text = this.#history.holders(this.#key, time).join(", ");
+    put(this.#value, { textContent: text, title: text });
+  }
+
+  #colour(name, { alarm, curve }) {
+    if (this.#key === "wheels") return this.#history.nodeColour(name);
+    if (this.#key === "mood") return this.#history.moodColour(name);
+    return this.#key === "guard" ? alarm : curve;
+  }
+
+  /** Pale the spans that have room for their name, and write it, so that no colour need be known. */
+  #label(context, { from, to, width, height }, { name, times, stops }, { card, ink }) {
+    const across = (time) => ((time - from) / (to - from)) * width;
+    for (let i = Math.max(lastAt(times, from), 0); times[i] <= to; i++) {
+      const left = Math.max(across(times[i]), 0);
+      const room = Math.min(across(stops[i]), width) - left;
+      if (room < ROOMY) continue;
+      context.save();
+      Object.assign(context, { fillStyle: card, globalAlpha: 0.6 });
+      context.fillRect(left + 2, 0, room - 2, height);
+      context.beginPath();
+      context.rect(left, 0, room - PADDING, height);
+      context.clip();
+      Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
+      context.fillText(name, left + PADDING + 1, height / 2 + 0.5);
+      context.restore();
+    }
+  }
+}
