@@ -125,14 +125,20 @@ class Playback:
             return
         (time, record, percepts, readings), self._open = self._open, None
         guard = self._guard if time - self._guarded <= STALE else None
-        scene = Scene(
-            time,
-            record,
-            percepts.pose if percepts else None,
-            percepts,
-            Velocity(guard.forward, guard.turn) if guard else None,
-            guard.reason if guard else "",
-            guard.overridden if guard else False,
-            self._mood,
-        )
-        self._closed.append(Played(scene, readings))
+        self._closed.append(Played(scene_of(time, record, percepts, guard, self._mood), readings))
+
+
+def scene_of(
+    time: float, record: Record | None, percepts: Percepts | None, guard: Any, mood: Mood | None
+) -> Scene:
+    """`guard` is a heed_ros/GuardState, or None."""
+    return Scene(
+        time,
+        record,
+        percepts.pose if percepts else None,
+        percepts,
+        Velocity(guard.forward, guard.turn) if guard else None,
+        guard.reason if guard else "",
+        guard.overridden if guard else False,
+        mood,
+    )

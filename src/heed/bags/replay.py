@@ -68,23 +68,23 @@ class Replay:
             namespace: the robot's, if the bag holds several.
             topics: the topic for a role, such as {"scan": "/scan_front"}.
         """
-        self._bag = Bag(path)
-        weakref.finalize(self, self._bag.close)
-        self._topics = find(self._bag, namespace, topics)
+        self.bag = Bag(path)
+        weakref.finalize(self, self.bag.close)
+        self.topics = find(self.bag, namespace, topics)
         self._weights = read_weights(weights) if isinstance(weights, str | Path) else weights
         self._what_if = WhatIf(robot, scenario, tasks, schemas, settings or {})
         self._notes: dict[str, None] = {}
         self._summary: Summary | None = None
-        self._about = self._read_about()
-        self.duration = self._bag.duration
-        self.floor: Map | None = self._about.map if self._about else None
+        self.about = self._read_about()
+        self.duration = self.bag.duration
+        self.floor: Map | None = self.about.map if self.about else None
         """The map that the poses lie on, if any. One from a topic is known once it has passed."""
 
     def __iter__(self) -> Iterator[Scene]:
-        tally, findings = Tally(self._bag, self._topics), Findings()
+        tally, findings = Tally(self.bag, self.topics), Findings()
         with tempfile.TemporaryDirectory(prefix="heed-replay-") as folder:
             way = self._choose(Path(folder), 0.0)
-            messages = self._bag.read([*way.topics, self._topics.scan, self._topics.odom])
+            messages = self.bag.read([*way.topics, self.topics.scan, self.topics.odom])
             for scene in way.scenes(_counted(messages, tally)):
                 findings.add(scene)
                 yield scene
@@ -92,7 +92,7 @@ class Replay:
 
     def since(self, start: float) -> Iterator[Scene]:
         """Yield the scenes from a time on, as if the recording had begun then. Sum nothing up."""
-        bag, topics = self._bag, self._topics
+        bag, topics = self.bag, self.topics
         lasting = (topics.map, topics.camera_info, topics.command)
         earlier = chain(
             bag.read([topics.tf_static], stop=start),
@@ -103,9 +103,23 @@ class Replay:
             yield from way.scenes(chain(earlier, bag.read(way.topics, start)))
 
     @property
+    def decided(self) -> bool:
+        """Whether the bag holds decisions that can be worked out again."""
+        return bool(self.topics.heed("decision")) and not predates_replay(self.bag, self.topics)
+
+    def last_map(self) -> Map | None:
+        """Return the last map on the map's topic, without going through the bag."""
+        message = self.bag.last_before(self.topics.map, self.duration)
+        try:
+            return read_map(message.decode()) if message else None
+        except InputError as error:
+            self._note(f"The map was left out: {error.cause}.")
+            return None
+
+    @property
     def warnings(self) -> list[str]:
         """What has been noticed so far. The summary has these, and those that need all the bag."""
-        return [*self._bag.warnings, *self._notes]
+        return [*self.bag.warnings, *self._notes]
 
     @property
     def summary(self) -> Summary:
@@ -122,7 +136,7 @@ class Replay:
     def _read_about(self) -> About | None:
         """Return what the run began with, once each node had told its settings."""
         message = None
-        for later in self._bag.decoded([self._topics.heed("about")]):
+        for later in self.bag.decoded([self.topics.heed("about")]):
             if message and later.time > message.time + SETTLING:
                 if self._what_if and later.data != message.data:
                     self._note(f"A reload at {later.time:.1f} s is not followed by the shadow.")
@@ -132,13 +146,12 @@ class Replay:
         try:
             return read_about(message.decode()) if message else None
         except InputError as error:
-            raise InputError(error.cause, Origin(self._bag.path)) from None
+            raise InputError(error.cause, Origin(self.bag.path)) from None
 
     def _choose(self, folder: Path, start: float) -> Pass:
-        bag, topics, what_if, about = self._bag, self._topics, self._what_if, self._about
-        decided = topics.heed("decision") is not None
-        if predates_replay(bag, topics):
-            decided = False
+        bag, topics, what_if, about = self.bag, self.topics, self._what_if, self.about
+        decided = self.decided
+        if topics.heed("decision") and not decided:
             self._note("An earlier Heed recorded too little to decide again, so this is a shadow.")
         if decided and not what_if:
             if what_if.robot and load_robot(what_if.robot) != (about and about.robot):
@@ -161,7 +174,7 @@ class Replay:
         return Watching(topics, shadow, start)
 
     def _following(self, site: Site, settings: Settings, folder: Path) -> Following:
-        about, tasks = self._about, self._what_if.tasks
+        about, tasks = self.about, self._what_if.tasks
         recorded = unpacked(about, folder) if about else None
         ordered = not tasks and site.scenario.tasks in ((), recorded and recorded.scenario.tasks)
         # Only a simulated run has a seed. On a robot, ROS actions held the wheels themselves.
@@ -180,10 +193,10 @@ class Replay:
             )
         else:
             control = made(without_tasks(recorded), about.settings)
-        return Following(self._bag, self._topics, shadow, control, ordered=ordered)
+        return Following(self.bag, self.topics, shadow, control, ordered=ordered)
 
     def _check(self, shadow: Shadow) -> None:
-        topics = self._topics
+        topics = self.topics
         self.floor = shadow.site.map or self.floor
         for stale in stale_weights(shadow.executive.weights, shadow.executive):
             self._note(f"In the weights, {stale}")
@@ -203,9 +216,9 @@ class Replay:
         if way.senses and not way.senses.localised and not playback:
             if self.floor:
                 self._note("No tf joins map and odometry, so their frames are taken to be one.")
-            elif self._topics.map:
+            elif self.topics.map:
                 self._note("No tf joins map and odometry, so the bag's map is not used.")
-        self.floor = self.floor or (way.senses.floor if way.senses else self._last_map())
+        self.floor = self.floor or (way.senses.floor if way.senses else self.last_map())
         dropped = playback.dropped if playback else 0
         unreplayable = way.failed + (playback.unreadable if playback else 0)
         counts = [
@@ -219,7 +232,7 @@ class Replay:
         exact = isinstance(way, Exact)
         share = 1 - partings.decisions / way.compared if way.compared else None
         return Summary(
-            bag=str(self._bag.path),
+            bag=str(self.bag.path),
             mode="exact" if exact else "shadow",
             what_if=bool(self._what_if or self._weights),
             duration=figures.duration,
@@ -236,16 +249,8 @@ class Replay:
             unlisted=partings.count - len(partings.listed),
             gaps=figures.gaps,
             findings=findings,
-            warnings=(*self._bag.warnings, *figures.warnings, *counts, *self._notes, *way.notes),
+            warnings=(*self.bag.warnings, *figures.warnings, *counts, *self._notes, *way.notes),
         )
-
-    def _last_map(self) -> Map | None:
-        message = self._bag.last_before(self._topics.map, self.duration)
-        try:
-            return read_map(message.decode()) if message else None
-        except InputError as error:
-            self._note(f"The map was left out: {error.cause}.")
-            return None
 
     def _note(self, note: str) -> None:
         self._notes[note] = None

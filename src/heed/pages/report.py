@@ -12,8 +12,7 @@ from heed.files.atomic import write_atomically
 from heed.maps import Map
 from heed.pages.backdrop import map_backdrop
 from heed.pages.standalone import standalone
-from heed.pages.timeline import CYCLE, SILENCE, Timeline
-from heed.scene import Scene
+from heed.pages.timeline import CYCLE, Timeline
 
 if TYPE_CHECKING:
     from heed.bags.summary import Summary
@@ -30,8 +29,7 @@ KINDS = {
 
 def write_report(path: str | Path, timeline: Timeline, summary: Summary, floor: Map | None) -> None:
     """Write the page, once `timeline` has had every scene. With no map, the scans stand in."""
-    if summary.duration - timeline.end > SILENCE:
-        timeline.add(Scene(summary.duration))
+    timeline.finish(summary.duration)
     mapped = map_backdrop(floor) if floor else None
     backdrop = mapped or timeline.hits.backdrop()
     ground = "on the map" if mapped else "on what the lidar saw"

@@ -71,6 +71,11 @@ class Timeline:
             self._add(Scene(self.end + CYCLE))
         self._add(scene)
 
+    def finish(self, duration: float) -> None:
+        """Run on to the end of a recording whose scenes have ceased before it."""
+        if duration - self.end > SILENCE:
+            self.add(Scene(duration))
+
     def data(
         self, since: float = 0.0, **marks: Iterable[tuple[str, float, float]]
     ) -> dict[str, Any]:

@@ -1,0 +1,150 @@
+"""A bag as the console's source. It opens at once, and its timeline fills in behind."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import aclosing, suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from heed.bags.playback import STALE
+from heed.bags.reading.bag import Message
+from heed.bags.reading.reel import Reel
+from heed.bags.replay import Replay
+from heed.bags.shadow.what_if import WhatIf, unpacked
+from heed.console.cast import cast_of
+from heed.console.playback_scenes import STRETCH, Recorded, Shadowed
+from heed.console.playback_survey import surveys
+from heed.console.source import Cast, Exposure, Snapshot, Source
+from heed.errors import InputError
+from heed.geometry import Velocity
+from heed.maps import Map
+from heed.messages.sensors import read_image, read_intrinsics
+from heed.messages.standpoints import read_feared, read_standpoint
+from heed.pages.backdrop import map_backdrop
+from heed.pages.timeline import Timeline
+from heed.perception.percepts import Percepts, View
+from heed.pilot import library_of
+from heed.robot import Robot
+
+SHADOW = "This is a shadow: what Heed would have decided. The robot did not obey it."
+FILM = 0.25
+"""s of images that are read at once. Raw ones may come at 200 MB a second."""
+SAME_SIGHT = 0.25
+"""s between an image and a search within which its sightings are drawn on that image."""
+
+T = TypeVar("T")
+
+
+class BagSource(Source):
+    kind = "bag"
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        robot: str | None = None,
+        namespace: str | None = None,
+        topics: Mapping[str, str] | None = None,
+        scenario: str | None = None,
+        tasks: Sequence[str] = (),
+    ) -> None:
+        """The arguments are those of `Replay`. A scenario or tasks call for a shadow."""
+        self._opened = partial(
+            Replay, path, robot, None, scenario, tasks=tasks, namespace=namespace, topics=topics
+        )
+        replay = self._replay = self._opened()
+        what_if = WhatIf(robot, scenario, tasks)
+        self._shadow = bool(what_if) or not replay.decided
+        whole = replay.decided or bool(scenario)
+        self._scenes = Shadowed(replay, whole=whole) if self._shadow else Recorded(replay)
+        self.title = Path(path).resolve().name + " (in shadow)" * self._shadow
+        self.duration = replay.duration
+        self.timeline = Timeline()
+        self.robot, self.cast = self._setting(what_if)
+        own = (replay.topics.heed(name) for name in ("standpoint", "feared"))
+        # What the recorded robot had in hand says nothing of a shadow.
+        self._standpoint, self._feared = (None, None) if self._shadow else own
+        rare = (self._standpoint, self._feared, replay.topics.camera_info)
+        self._rare = Reel(replay.bag, rare, length=STRETCH)
+        self._film = Reel(replay.bag, [replay.topics.image], length=FILM)
+        self._floor: Map | None = replay.floor
+        self._surveys = 0
+        self._warnings: Sequence[str] = ()
+
+    async def run(self, moved_on: Callable[[], None]) -> None:
+        try:
+            async with aclosing(surveys(self._opened)) as coming:
+                async for survey in coming:
+                    self.timeline, self._warnings = survey.timeline, survey.warnings
+                    self._floor = self._floor or survey.floor
+                    self._surveys += 1
+                    moved_on()
+        except (EOFError, OSError):
+            self._warnings = ["The timeline ends early, since the process that fills it has died."]
+        await asyncio.Event().wait()
+
+    async def snapshot(self, at: float | None) -> Snapshot:
+        end = self._replay.duration
+        at = end if at is None else min(max(at, 0.0), end)
+        scene, perceived, troubles = await self._scenes.find(at)
+        warnings = dict.fromkeys([*self._replay.warnings, *self._warnings])
+        image = self._film.last(self._replay.topics.image, at)
+        if image and at - image.time > STALE * 2:
+            image = None
+        lately = list(perceived) if image else perceived
+        lens = self._rare.last(self._replay.topics.camera_info, at)
+        return Snapshot(
+            scene,
+            _read(read_standpoint, self._rare.last(self._standpoint, at)),
+            next((percepts.sweep for _, percepts in lately if percepts.sweep), None),
+            image and _exposure(image, lens, _view_of(image, list(lately))),
+            _read(read_feared, self._rare.last(self._feared, at)),
+            stopped=scene.guard == "emergency stop",
+            troubles=[*[SHADOW] * self._shadow, *troubles, *warnings],
+        )
+
+    def backdrop(self) -> tuple[int, Callable[[], dict[str, Any] | None]]:
+        if self._floor:
+            return 0, partial(map_backdrop, self._floor)
+        return 1 + self._surveys, self.timeline.hits.backdrop
+
+    def drive(self, command: Velocity | None, *, teach: bool) -> None:
+        if command is not None:
+            raise InputError("a bag cannot be driven")
+
+    def lose_driver(self) -> None:
+        """Nobody can have been driving."""
+
+    def _setting(self, what_if: WhatIf) -> tuple[Robot, Cast]:
+        """The bag's own files are only parsed: no behaviour that they name is imported."""
+        about = self._replay.about
+        with tempfile.TemporaryDirectory(prefix="heed-console-") as name:
+            if self._shadow or not about:
+                site, _ = what_if.applied(about, Path(name))
+                return site.robot, cast_of(site, library_of(site))
+            # Recorded decisions stand without their files, which a later Heed may refuse.
+            with suppress(InputError):
+                site = unpacked(about, Path(name))
+                return site.robot, cast_of(site, library_of(site))
+        return about.robot, Cast()
+
+
+def _view_of(image: Message, perceived: Sequence[tuple[float, Percepts]]) -> View | None:
+    views = {abs(time - image.time): percepts.view for time, percepts in perceived if percepts.view}
+    nearest = min(views, default=SAME_SIGHT)
+    return views[nearest] if nearest < SAME_SIGHT else None
+
+
+def _exposure(image: Message, lens: Message | None, view: View | None) -> Exposure | None:
+    picture = _read(read_image, image)
+    return picture and Exposure(picture, _read(read_intrinsics, lens), view)
+
+
+@lru_cache(maxsize=8)
+def _read(reader: Callable[[Any], T], message: Message | None) -> T | None:
+    """Return the same object for the same message, so that the page is sent an image only once."""
+    with suppress(ValueError):
+        return reader(message.decode()) if message else None
+    return None
