@@ -1,17 +1,17 @@
 // The map: a backdrop, the path in its winners' colours, and the robot at the cursor.
 //
 // It fires "pick" with {x, y, time} on a click: the place in metres, and when the robot was
-// there, or null if the click is not on the path.
+// there, or null if the click is not on the path. A subclass that knows more of the present
+// overrides `paintPresent`, `inSight`, `pathSince` and `signs`.
 
 import { blank, button, element, onKeys, redrawing, theme } from "./dom.js";
 import { clamp, roundStep } from "./numbers.js";
-import { paintPath } from "./path.js";
+import { paintHeading, paintPath } from "./path.js";
 
 /** Metres that are shown around the path. */
 const MARGIN = 2;
 /** Pixels within which a click is on the path, and beyond which it is a drag. */
 const [REACH, DRAG] = [14, 4];
-const ROBOT = new Path2D("M11 0L-7 7.5L-3.5 0L-7 -7.5z");
 
 export class MapView extends EventTarget {
   #history;
@@ -21,6 +21,9 @@ export class MapView extends EventTarget {
   /** The centre in metres and the pixels to a metre, {x, y, scale}, once a person has set them. */
   #chosen = null;
   #camera = { x: 0, y: 0, scale: 1 };
+  #size = [0, 0];
+  #colours = null;
+  /** What seldom changes is on the ground, and the present on the glass above it. */
   #ground = element("canvas");
   #glass = element("canvas", { tabIndex: 0, role: "img", ariaLabel: "The robot's path" });
   #ruler = element("span", { className: "scale" });
@@ -37,7 +40,7 @@ export class MapView extends EventTarget {
       { className: "tools" },
       button("−", "Zoom the map out (−)", () => this.#zoom(1 / 1.6)),
       button("+", "Zoom the map in (+)", () => this.#zoom(1.6)),
-      button("Fit", "Fit the path (0)", () => this.#look(null)),
+      button("Fit", "Fit the map (0)", () => this.#look(null)),
     );
     const stage = element(
       "div",
@@ -55,39 +58,70 @@ export class MapView extends EventTarget {
 
   /** Lay {image, x, y, width, height} under the path: a URL, and its lower left and size in metres. */
   async setBackdrop(backdrop) {
-    const picture = element("img", { src: backdrop.image });
-    await picture.decode();
-    this.#backdrop = { ...backdrop, picture };
+    const picture = backdrop && element("img", { src: backdrop.image });
+    await picture?.decode();
+    this.#backdrop = backdrop && { ...backdrop, picture };
     this.#redraw();
   }
 
   set cursor(time) {
     this.#cursor = time;
-    this.#drawRobot();
+    this.drawPresent();
   }
 
-  get #size() {
-    return [this.#glass.clientWidth, this.#glass.clientHeight];
+  /** Draw all of it again, at the next frame. */
+  redraw() {
+    this.#redraw();
   }
 
-  /** Return a function from {x, y} in metres to [right, down] in pixels. */
-  #projection() {
+  drawPresent() {
+    if (!this.#colours) return;
+    const [{ scale }, size, colours] = [this.#camera, this.#size, this.#colours];
+    this.paintPresent(blank(this.#glass, ...size), { project: this.project, scale, size, colours });
+  }
+
+  paintPresent(context, view) {
+    const pose = this.#history.poseAt(this.#cursor);
+    if (pose) paintHeading(context, view, pose);
+  }
+
+  /** Return the places that a fitted map shows, as {x: [...], y: [...]}; it is given the backdrop. */
+  inSight() {
+    return this.#history.path;
+  }
+
+  /** Return the time from which the path is drawn. */
+  pathSince() {
+    return 0;
+  }
+
+  /** Return more for the legend: a sign and a name for each. */
+  signs() {
+    return [];
+  }
+
+  /** Return [right, down] in pixels for {x, y} in metres. */
+  project = (place) => {
     const [[width, height], { x, y, scale }] = [this.#size, this.#camera];
-    return (place) => [width / 2 + (place.x - x) * scale, height / 2 - (place.y - y) * scale];
-  }
+    return [width / 2 + (place.x - x) * scale, height / 2 - (place.y - y) * scale];
+  };
 
-  #placeAt({ offsetX, offsetY }) {
-    const [[width, height], { x, y, scale }] = [this.#size, this.#camera];
-    return { x: x + (offsetX - width / 2) / scale, y: y - (offsetY - height / 2) / scale };
+  /** Return {x, y} in metres under a pointer. */
+  placeAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.#glass.getBoundingClientRect();
+    const [right, down] = [clientX - left - width / 2, clientY - top - height / 2];
+    const { x, y, scale } = this.#camera;
+    return { x: x + right / scale, y: y - down / scale };
   }
 
   /** Return a camera on the path and its surroundings, as far as the backdrop shows any. */
   #fitted() {
+    const sight = this.inSight(this.#backdrop);
     const [across, up] = [
       ["x", "width"],
       ["y", "height"],
     ].map(([axis, side]) => {
-      const values = Float64Array.from(this.#history.path[axis]).sort();
+      const values = Float64Array.from(sight[axis]).sort();
       const near = this.#backdrop?.[axis] ?? Infinity;
       const far = this.#backdrop ? near + this.#backdrop[side] : -Infinity;
       const [low, high] = values.length ? [values[0], values.at(-1)] : [near, far];
@@ -121,14 +155,16 @@ export class MapView extends EventTarget {
   }
 
   #draw() {
+    this.#size = [this.#glass.clientWidth, this.#glass.clientHeight];
     if (!this.#size.every(Boolean)) return;
     this.#camera = this.#chosen ?? this.#fitted();
     const [context, colours] = [blank(this.#ground, ...this.#size), theme(this.#root)];
+    this.#colours = colours;
     if (this.#backdrop) this.#drawBackdrop(context, colours);
     const entry = ([sign, name]) => element("li", { title: name }, sign, element("bdi", {}, name));
-    const legend = paintPath(context, this.#history, this.#projection(), colours);
-    this.#legend.replaceChildren(...legend.map(entry));
-    this.#drawRobot();
+    const legend = paintPath(context, this.#history, this.project, colours, this.pathSince());
+    this.#legend.replaceChildren(...[...this.signs(), ...legend].map(entry));
+    this.drawPresent();
     const metres = roundStep(50 / this.#camera.scale);
     this.#ruler.textContent = `${Number(metres.toPrecision(1))} m`;
     this.#ruler.style.width = `${metres * this.#camera.scale}px`;
@@ -139,27 +175,11 @@ export class MapView extends EventTarget {
     context.save();
     context.imageSmoothingEnabled = width * scale * devicePixelRatio < 2 * picture.width;
     context.imageSmoothingQuality = "high";
-    context.drawImage(
-      picture,
-      ...this.#projection()({ x, y: y + height }),
-      width * scale,
-      height * scale,
-    );
+    context.drawImage(picture, ...this.project({ x, y: y + height }), width * scale, height * scale);
     context.globalCompositeOperation = "source-in";
     context.fillStyle = colours.faint;
     context.fillRect(0, 0, ...this.#size);
     context.restore();
-  }
-
-  #drawRobot() {
-    const [context, pose] = [blank(this.#glass, ...this.#size), this.#history.poseAt(this.#cursor)];
-    if (!pose) return;
-    const { ink, card } = theme(this.#root);
-    context.translate(...this.#projection()(pose));
-    context.rotate(-pose.yaw);
-    Object.assign(context, { fillStyle: ink, strokeStyle: card, lineWidth: 4, lineJoin: "round" });
-    context.stroke(ROBOT);
-    context.fill(ROBOT);
   }
 
   #timeNear(place) {
@@ -187,7 +207,7 @@ export class MapView extends EventTarget {
     });
     glass.addEventListener("click", (event) => {
       if (dragged > DRAG) return;
-      const place = this.#placeAt(event);
+      const place = this.placeAt(event);
       this.dispatchEvent(
         new CustomEvent("pick", { detail: { ...place, time: this.#timeNear(place) } }),
       );
@@ -195,7 +215,7 @@ export class MapView extends EventTarget {
     const onWheel = (event) => {
       if (!event.ctrlKey) return;
       event.preventDefault();
-      this.#zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.#placeAt(event));
+      this.#zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.placeAt(event));
     };
     glass.addEventListener("wheel", onWheel, { passive: false });
     onKeys(this.#root, {
