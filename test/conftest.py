@@ -1,5 +1,9 @@
 import os
+import select
 import shutil
+import signal
+import subprocess
+import sys
 from pathlib import Path
 from textwrap import dedent
 
@@ -9,6 +13,9 @@ from hypothesis import settings
 NO_DATA = "the public field data is not in ../shared/data"
 NO_BROWSER = "no Chromium or Chrome is on the PATH. Try: sudo apt install chromium"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+NEARBY = ("file:", "http://127.0.0.1:", "http://localhost:")
+START_UP = 90
+"""s that a console may take to start or to end, on a busy machine."""
 
 settings.register_profile("heed", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("heed")
@@ -51,19 +58,61 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A laptop's tab. The test fails on any error in it, or if it asks for more than a file."""
+    """A laptop's tab. The test fails on any error in it, or if it looks beyond this machine."""
     page, faults = browser.new_page(viewport={"width": 1440, "height": 900}), []
 
     def refuse(route):
         faults.append(f"asked for {route.request.url}")
         route.abort()
 
-    page.route(lambda url: not url.startswith("file:"), refuse)
+    page.route(lambda url: not url.startswith(NEARBY), refuse)
     page.on("console", lambda said: said.type == "error" and faults.append(said.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
     yield page
     page.close()
     assert faults == []
+
+
+@pytest.fixture
+def console(tmp_path):
+    """Start `heed console ARGUMENTS`, or another `command`, in `tmp_path`, and give its address.
+
+    At the test's end each of `console.processes` gets Ctrl-C, and has to end cleanly.
+    """
+
+    def console(*arguments, command="console", env=None):
+        line = [sys.executable, "-m", "heed", command, *map(str, arguments)]
+        log = tmp_path / f"console-{len(console.processes)}.log"
+        with log.open("w") as errors:
+            process = subprocess.Popen(
+                [*line, "--port", "0", "--no-browser"],
+                cwd=tmp_path,
+                env=env,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+            )
+        console.processes[process] = log
+        spoke = select.select([process.stdout], [], [], START_UP)[0]
+        url = process.stdout.readline().strip() if spoke else ""
+        assert url.startswith("http://"), log.read_text()
+        return url
+
+    console.processes = {}
+    yield console
+    running = [process for process in console.processes if process.poll() is None]
+    try:
+        for process in running:
+            process.send_signal(signal.SIGINT)
+        for process in running:
+            assert process.wait(START_UP) == 0, console.processes[process].read_text()
+    finally:
+        for process in console.processes:
+            process.kill()
+            process.wait()
+            process.stdout.close()
+    for log in console.processes.values():
+        assert "Traceback" not in log.read_text(), log.read_text()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,9 +1,7 @@
 """The camera's picture, with what the detectors last found in it."""
 
-import math
 from collections import Counter, deque
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,21 +9,14 @@ import numpy as np
 from heed.animation.canvas import FAINT, INK, PAPER, Canvas
 from heed.arrays import ByteArray
 from heed.geometry import Pose
+from heed.perception.boxes import Box, boxes
 from heed.perception.percepts import Sighting
-from heed.scenario import OBJECT_SIZE
 from heed.sim.frame import Frame
 from heed.sim.simulation import Simulation
 
 WIDTH, HEIGHT = 240, 180
 FRESH = 1.0
 """s for which a sighting stays boxed, and over which a detector's rate is counted."""
-
-
-class Box(NamedTuple):
-    label: str
-    x: float
-    y: float
-    half: float
 
 
 @dataclass(frozen=True)
@@ -67,18 +58,15 @@ class CameraPanel:
         picture = cv2.resize(
             self._camera.render(frame.pose), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
         )
-        to_camera = self._believed.then(Pose(profile.x, profile.y)).inverse()
-        boxes = []
-        for time, sightings in self._sightings.values():
-            for sighting in sightings if frame.time - time <= FRESH else ():
-                ahead, left, _ = to_camera.then(Pose(*sighting.position))
-                if ahead > OBJECT_SIZE and abs(math.atan2(left, ahead)) < profile.fov / 2:
-                    x = lens.cx - lens.fx * left / ahead
-                    y = lens.cy + lens.fy * (profile.z - OBJECT_SIZE / 2) / ahead
-                    half = 0.75 * lens.fx * OBJECT_SIZE / ahead
-                    label = f"{sighting.detector}, {math.hypot(ahead, left):.1f} m"
-                    boxes.append(Box(label, x * scale, y * scale, half * scale + 3))
-        return CameraShot(np.asarray(cv2.imencode(".png", picture)[1], np.uint8), tuple(boxes))
+        camera = self._believed.then(Pose(profile.x, profile.y))
+        fresh = [
+            sighting
+            for time, sightings in self._sightings.values()
+            if frame.time - time <= FRESH
+            for sighting in sightings
+        ]
+        png = np.asarray(cv2.imencode(".png", picture)[1], np.uint8)
+        return CameraShot(png, tuple(boxes(fresh, camera, profile, lens, scale)))
 
     @staticmethod
     def draw(canvas: Canvas, shot: CameraShot | None) -> None:

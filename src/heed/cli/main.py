@@ -5,6 +5,7 @@ import sys
 import typer
 
 from heed.cli.check import check
+from heed.cli.console import console, teach
 from heed.cli.demo import demo
 from heed.cli.doctor import doctor
 from heed.cli.evaluate import evaluate
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, sim, check):
+for command in (demo, console, teach, sim, check):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(explain)

@@ -1,0 +1,100 @@
+"""Answers one page's requests."""
+
+import asyncio
+import inspect
+import math
+import time
+from concurrent.futures import Executor
+
+from heed.console import frames, wire
+from heed.console.feed import Feed
+from heed.console.seat import Seat
+from heed.console.source import Source
+from heed.errors import InputError, unknown
+from heed.explanation import explain
+
+LIVE_PERIOD, PAST_PERIOD = 1 / 30, 1 / 60
+"""s between one viewer's frames, at least."""
+LATEST_DRIVE, LATEST_ORDER = 0.3, 3.0
+"""s on its way, past which a request no longer says what the person wants."""
+
+
+class Viewer:
+    def __init__(self, source: Source, feed: Feed, seat: Seat, thinker: Executor) -> None:
+        """Explanations are worked out by the `thinker`, so that they hold up no release."""
+        self._source, self._feed, self._seat, self._thinker = source, feed, seat, thinker
+        self._edition = -1
+        self._due = -math.inf
+        self._charted: int | None = None
+        """The run whose history the page has."""
+
+    async def answer(self, request: wire.Request, age: float) -> str:
+        """Return the reply's members, for a request that was sent at most `age` seconds ago."""
+        match request:
+            case wire.Frame():
+                return await self._frame(request)
+            case wire.History(since=since):
+                return self._history(since)
+            case wire.Explain(at=at, node=node):
+                return await self._explain(at, node)
+            case wire.Order():
+                return await self._order(request, age)
+            case wire.Drive(forward=forward, turn=turn, teach=teach):
+                if age > LATEST_DRIVE:
+                    raise InputError("The connection is too slow to drive by.")
+                self._seat.drive(self, forward, turn, teach=teach)
+            case wire.Bare(ask="release"):
+                self._seat.release(self)
+            case wire.Bare(ask="hello"):
+                return wire.members(frames.hello(self._source))
+            case wire.Bare(ask="backdrop"):
+                return wire.members({"backdrop": self._source.backdrop()[1]()})
+        return ""
+
+    def leave(self) -> None:
+        self._seat.lose(self)
+
+    async def _frame(self, request: wire.Frame) -> str:
+        now = time.monotonic()
+        turn = max(self._due, now)
+        self._due = turn + (LIVE_PERIOD if request.at is None else PAST_PERIOD)
+        await asyncio.sleep(turn - now)
+        if request.at is None:
+            self._edition, packed = await self._feed.after(self._edition)
+        else:
+            packed = await self._feed.at(max(request.at, 0.0))
+        shared = await packed.written(request.shape, request.image)
+        return wire.joined(shared, wire.members({"driver": self._seat.seen_by(self)}))
+
+    def _history(self, since: float) -> str:
+        source = self._source
+        whole = since <= 0 or self._charted != source.run_number
+        self._charted = source.run_number
+        return wire.members({"data": source.timeline.data(0.0 if whole else since), "whole": whole})
+
+    async def _explain(self, at: float | None, node: str | None) -> str:
+        scene = (await self._source.snapshot(at and max(at, 0.0))).scene
+        if (record := scene.record) is None:
+            raise InputError(f"There is no decision at {scene.time:.1f} s to explain.")
+
+        def explained() -> str:
+            data = explain(record, node, guard=scene.guard, takeover=scene.takeover).to_json()
+            return wire.members({"time": scene.time, "lines": data["lines"], "explanation": data})
+
+        return await asyncio.get_running_loop().run_in_executor(self._thinker, explained)
+
+    async def _order(self, request: wire.Order, age: float) -> str:
+        if (order := self._source.orders.get(request.name)) is None:
+            raise unknown("order", request.name, self._source.orders)
+        if age > LATEST_ORDER and not request.halts:
+            raise InputError(f"'{request.name}' was held up on its way, and was not carried out.")
+        if request.name == "hand_back":
+            self._seat.refuse_others(self)
+        arguments = wire.arguments(request)
+        try:
+            inspect.signature(order).bind(**arguments)
+        except TypeError as error:
+            raise InputError(f"{request.name}: {error}") from None
+        text = await order(**arguments)
+        self._feed.move_on()
+        return wire.members({"text": text})
