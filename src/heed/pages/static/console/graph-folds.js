@@ -6,7 +6,7 @@ import { pathTo } from "./graph-memory.js";
 /** The most nodes that are drawn without folding. */
 export const SMALL = 28;
 /** The children of a node on a path that are drawn, beyond which only those on a path are. */
-const RIVALS = 4;
+const RIVALS = 5;
 
 export class Folds {
   everything = false;

@@ -6,14 +6,18 @@
 // stand in the strips between, and an edge runs through its weight, so no two labels can meet.
 // Edges that cross a column to one shared node join in a single lane.
 
-export const [CARD, LINE] = [34, 12];
+import { clamp } from "../numbers.js";
+
+/** The height of a line of small text. */
+export const LINE = 12;
 /** The lines kept under a card for its stimuli and inhibitors, at most. */
 export const INPUT_LINES = 2;
-const [STRIP, LABEL, SPACE] = [46, 13, 7];
+/** The heights of a card and of a weight, and the width of a strip. */
+const [CARD, LABEL, STRIP] = [34, 13, 46];
+/** The space between boxes in a column: the least, and the most while the column fits `PANEL`. */
+const [TIGHT, AIRY, PANEL] = [6, 18, 400];
 /** How far a weight may lie above or below the node that it is read with. */
-const STRAY = 26;
-/** The share of the tallest column that is added, so that branches can stand apart. */
-const SLACK = 0.04;
+const STRAY = 34;
 const SWEEPS = 4;
 
 /** Return {boxes, cards, routes, width, height}. A route is {edge, label, through: [boxes]}. */
@@ -58,7 +62,7 @@ export function layOut({ nodes, edges, folds }, widthOf) {
   const strips = columns.map(() => []);
   for (const route of routes) {
     const [from, to] = route.through;
-    const half = () => Math.min(Math.max((to.y - from.y) / 2, -STRAY), STRAY);
+    const half = () => clamp((to.y - from.y) / 2, -STRAY, STRAY);
     const wanted = () => (to.node && to.before.length === 1 ? to.y - half() : from.y + half());
     route.label = { key: route.edge.key, from, width: STRIP - 4, height: LABEL, wanted };
     strips[from.column].push(route.label);
@@ -79,13 +83,16 @@ function join(from, to) {
   to.from ??= from;
 }
 
-/** Sort each column by the mean place of what leads to it, and siblings as they are written. */
+/**
+ * Sort each column by the mean place of what leads to it. Siblings keep the order of writing, by
+ * less than half a place, so that a node that two neighbours share comes between their own.
+ */
 function order(columns) {
   for (const column of columns) {
     for (const box of column) box.rank = 0;
     for (const from of columns[column[0].column - 1] ?? []) {
       from.after.forEach((box, i) => {
-        box.rank += (from.place + (i + 0.5) / from.after.length) / box.before.length;
+        box.rank += (from.place + (0.4 * i) / from.after.length) / box.before.length;
       });
     }
     column.sort((a, b) => a.rank - b.rank).forEach((box, place) => (box.place = place));
@@ -94,14 +101,16 @@ function order(columns) {
 
 /** Set each y near those of its neighbours, within a height that is returned. */
 function align(columns) {
-  const needed = (column) => column.reduce((sum, box) => sum + room(box, SPACE), 0);
-  const height = (1 + SLACK) * Math.max(...columns.map(needed));
+  const needed = (column, space) => column.reduce((sum, box) => sum + room(box, space), 0);
+  const spare = columns.map((column) => (PANEL - needed(column, 0)) / column.length);
+  const space = clamp(Math.min(...spare), TIGHT, AIRY);
+  const height = Math.max(...columns.map((column) => needed(column, space)));
   for (const column of columns) {
     column.forEach((box, i) => (box.y = (height * (i + 0.5)) / column.length));
   }
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const column of [...columns.toReversed(), ...columns]) {
-      stack(column, column.map(amongNeighbours), SPACE, height);
+      stack(column, column.map(amongNeighbours), space, height);
     }
   }
   return height;
@@ -156,6 +165,6 @@ function stack(boxes, wanted, space, height) {
     pools.push(pool);
   });
   const shifts = pools.flatMap(({ sum, count }) => Array(count).fill(sum / count));
-  const within = (shift) => (height ? Math.min(Math.max(shift, 0), height - used) : shift);
+  const within = (shift) => (height ? clamp(shift, 0, height - used) : shift);
   boxes.forEach((box, i) => (box.y = packed[i] + within(shifts[i])));
 }

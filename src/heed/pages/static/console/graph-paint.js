@@ -47,13 +47,17 @@ export class Painter {
         for (const edge of node.above) if (memory.attended.has(edge)) reached.add(edge.parent);
       }
     }
-    this.#edges(scene, hues);
+    this.#edges(scene, hues, inView);
     for (const box of layout.boxes.filter(inView)) {
       if (box.node) this.#card(box, scene, hues.get(box.node));
       else if (box.fold) this.#fold(box);
     }
     if (view.scale < LEGIBLE) return;
-    for (const route of layout.routes) if (inView(route.label)) this.#weight(route);
+    for (const { edge, label } of layout.routes) {
+      const plain = !edge.open && edge.weight === 1 && !taught(edge);
+      if (!inView(label) || (plain && !touches(edge, scene.pointed))) continue;
+      this.#weight(edge, label, memory.attended.has(edge) ? hues.get(edge.child) : null);
+    }
     context.textBaseline = "middle";
     for (const [style, texts] of Object.entries(this.#texts)) {
       context.font = FONTS[style]; // dear, so it is set once for all
@@ -64,16 +68,16 @@ export class Painter {
     }
   }
 
-  #edges({ layout, memory, pointed, view }, hues) {
+  #edges({ layout, memory, pointed, view }, hues, inView) {
     const [context, { ink, faint, curve }] = [this.#context, this.#colours];
     const thin = 1 / view.scale; // a line of one pixel is much the quickest to draw
     const joined = new Set();
     const rank = ({ edge }) => edge.open + memory.attended.has(edge);
     for (const route of layout.routes.toSorted((a, b) => rank(a) - rank(b))) {
       const { edge, label, through } = route;
-      const ys = [label, ...through].map((box) => box.now.y);
-      if (Math.max(...ys) < view.top || Math.min(...ys) > view.bottom) continue;
-      const near = edge.child === pointed || edge.parent === pointed;
+      const near = touches(edge, pointed);
+      // Edges that only pass through the view would merge into a bar, and tell nothing.
+      if (!(near || memory.attended.has(edge) || through.some(inView))) continue;
       const girth = clamp(Math.sqrt(label.now.weight), 0.5, 2.2);
       const [colour, alpha, width] = memory.attended.has(edge)
         ? [hues.get(edge.child), 1, Math.max(3 * girth, 2 * thin)]
@@ -127,7 +131,7 @@ export class Painter {
     }
     const acting = memory.acting(node).slice(0, INPUT_LINES);
     acting.forEach((input, i) => {
-      const [down, amount] = [top + height + LINE * (i + 0.7), brief(memory.pull(input))];
+      const [down, amount] = [top + height + LINE * (i + 0.75), brief(memory.pull(input))];
       const colour = taught(input) ? this.#colours.accent : faint;
       const value = arrow(input) + amount;
       const left = width - 7 - this.#cut(value, "small", inner / 2).width;
@@ -149,18 +153,18 @@ export class Painter {
   }
 
   /** A taught weight is a filled tag with an arrow, which glows while it moves. */
-  #weight({ edge, label: { now, width, height } }) {
+  #weight(edge, { now, width, height }, hue) {
     const [context, { ink, faint, card, accent }] = [this.#context, this.#colours];
     const [middle, moved] = [now.x + width / 2, taught(edge)];
     const text = arrow(edge) + brief(now.weight);
-    const size = this.#cut(text, "small", width).width + 4;
-    const tag = [middle - size / 2, now.y - height / 2, size, height, 5];
+    const size = Math.min(this.#cut(text, "small", width).width + (hue || moved ? 7 : 3), width);
+    const tag = [middle - size / 2, now.y - height / 2, size, height, height / 2];
     if (now.weight !== edge.weight) {
       context.globalAlpha = 0.35;
       this.#outline(...tag, null, accent, 9);
       context.globalAlpha = 1;
     }
-    this.#outline(...tag, moved ? accent : card);
+    this.#outline(...tag, moved ? accent : card, moved ? card : hue, 1);
     const colour = moved ? card : edge.open ? ink : faint;
     this.#write(text, "small", middle, now.y + 0.5, colour, width, "center");
   }
@@ -196,6 +200,8 @@ export class Painter {
     return cut;
   }
 }
+
+const touches = (edge, node) => edge.child === node || edge.parent === node;
 
 /** Make the path of an edge: from its parent, smoothly through its label, and along its lanes. */
 function trace(context, label, [from, ...rest]) {
