@@ -43,7 +43,9 @@ class Viewer:
                 if age > LATEST_DRIVE:
                     raise InputError("The connection is too slow to drive by.")
                 self._seat.drive(self, forward, turn, teach=teach)
-            case wire.Bare(ask="release"):
+            case wire.Release(lost=True):
+                self._seat.lose(self)
+            case wire.Release():
                 self._seat.release(self)
             case wire.Bare(ask="hello"):
                 return wire.members(frames.hello(self._source))

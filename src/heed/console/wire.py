@@ -18,7 +18,13 @@ class _Request(BaseModel):
 
 
 class Bare(_Request):
-    ask: Literal["hello", "backdrop", "release"]
+    ask: Literal["hello", "backdrop"]
+
+
+class Release(_Request):
+    ask: Literal["release"]
+    lost: bool = False
+    """Whether the page lost the controls, as with its focus, and nobody chose to let go."""
 
 
 class History(_Request):
@@ -57,7 +63,7 @@ class Drive(_Request):
     teach: bool = False
 
 
-Request: TypeAlias = Bare | History | Frame | Explain | Order | Drive
+Request: TypeAlias = Bare | History | Frame | Explain | Order | Drive | Release
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="ask")])
 
 Coordinate: TypeAlias = Annotated[float, Field(ge=-1e6, le=1e6)]
