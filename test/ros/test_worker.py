@@ -6,7 +6,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 
-from heed.ros.worker import Worker
+from heed.worker import Worker
 
 
 def test_a_dead_worker_is_replaced_and_its_job_is_done():
@@ -25,7 +25,7 @@ def test_a_job_that_kills_every_worker_fails_and_the_next_one_runs():
 
 def test_the_worker_dies_with_a_parent_that_is_killed():
     program = (
-        "import os; from heed.ros.worker import Worker; worker = Worker('math'); "
+        "import os; from heed.worker import Worker; worker = Worker('math'); "
         "worker.submit(print, 'alive', flush=True).result(); os.kill(os.getpid(), 9)"
     )
     # The worker shares the pipe, so the output ends only when it has gone too.

@@ -21,7 +21,7 @@ from heed.ros.parameters import ExecutiveParameters
 from heed.ros.sources import Sources
 from heed.ros.teaching.taught import Taught
 from heed.ros.views import Views
-from heed.ros.worker import Worker
+from heed.worker import Worker
 
 EARLY = 0.7
 """The share of a period after which a cycle may begin, so that jitter does not skip one."""

@@ -23,8 +23,8 @@ from heed.ros.teaching.notes import Cycle, Note, Order
 from heed.ros.teaching.patient_service import PatientService
 from heed.ros.teaching.study import Begin, End, Event, Prefer, Report, attend
 from heed.ros.teaching.taught import weights_path
-from heed.ros.worker import Worker
 from heed.teaching.pad import Grip
+from heed.worker import Worker
 
 EXCHANGE = 0.1
 """s between two batches of events, while the tutor keeps up."""

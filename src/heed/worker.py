@@ -1,4 +1,4 @@
-"""Runs the executive's jobs in a process of their own, so that planning never delays a cycle."""
+"""Runs jobs in a process of their own, so that planning or a fit never delays a cycle."""
 
 import multiprocessing
 import os
