@@ -1,14 +1,12 @@
 """A bag as the console's source. It opens at once, and its timeline fills in behind."""
 
-import asyncio
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing, suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from heed.bags.playback import STALE
 from heed.bags.reading.bag import Message
 from heed.bags.reading.reel import Reel
 from heed.bags.replay import Replay
@@ -24,7 +22,7 @@ from heed.messages.sensors import read_image, read_intrinsics
 from heed.messages.standpoints import read_feared, read_standpoint
 from heed.pages.backdrop import map_backdrop
 from heed.pages.timeline import Timeline
-from heed.perception.percepts import Percepts, View
+from heed.perception.percepts import Percepts
 from heed.pilot import library_of
 from heed.robot import Robot
 
@@ -63,9 +61,9 @@ class BagSource(Source):
         self.duration = replay.duration
         self.timeline = Timeline()
         self.robot, self.cast = self._setting(what_if)
-        own = (replay.topics.heed(name) for name in ("standpoint", "feared"))
         # What the recorded robot had in hand says nothing of a shadow.
-        self._standpoint, self._feared = (None, None) if self._shadow else own
+        self._standpoint = None if self._shadow else replay.topics.heed("standpoint")
+        self._feared = None if self._shadow else replay.topics.heed("feared")
         rare = (self._standpoint, self._feared, replay.topics.camera_info)
         self._rare = Reel(replay.bag, rare, length=STRETCH)
         self._film = Reel(replay.bag, [replay.topics.image], length=FILM)
@@ -83,23 +81,17 @@ class BagSource(Source):
                     moved_on()
         except (EOFError, OSError):
             self._warnings = ["The timeline ends early, since the process that fills it has died."]
-        await asyncio.Event().wait()
 
     async def snapshot(self, at: float | None) -> Snapshot:
         end = self._replay.duration
         at = end if at is None else min(max(at, 0.0), end)
         scene, perceived, troubles = await self._scenes.find(at)
         warnings = dict.fromkeys([*self._replay.warnings, *self._warnings])
-        image = self._film.last(self._replay.topics.image, at)
-        if image and at - image.time > STALE * 2:
-            image = None
-        lately = list(perceived) if image else perceived
-        lens = self._rare.last(self._replay.topics.camera_info, at)
         return Snapshot(
             scene,
             _read(read_standpoint, self._rare.last(self._standpoint, at)),
-            next((percepts.sweep for _, percepts in lately if percepts.sweep), None),
-            image and _exposure(image, lens, _view_of(image, list(lately))),
+            next((percepts.sweep for _, percepts in perceived() if percepts.sweep), None),
+            self._exposure(at, perceived()),
             _read(read_feared, self._rare.last(self._feared, at)),
             stopped=scene.guard == "emergency stop",
             troubles=[*[SHADOW] * self._shadow, *troubles, *warnings],
@@ -117,6 +109,16 @@ class BagSource(Source):
     def lose_driver(self) -> None:
         """Nobody can have been driving."""
 
+    def _exposure(self, at: float, perceived: Iterable[tuple[float, Percepts]]) -> Exposure | None:
+        topics = self._replay.topics
+        sent = self._film.last(topics.image, at)
+        if not (sent and (image := _read(read_image, sent))):
+            return None
+        lens = _read(read_intrinsics, self._rare.last(topics.camera_info, at))
+        views = {abs(time - sent.time): it.view for time, it in perceived if it.view}
+        nearest = min(views, default=SAME_SIGHT)
+        return Exposure(image, lens, views[nearest] if nearest < SAME_SIGHT else None)
+
     def _setting(self, what_if: WhatIf) -> tuple[Robot, Cast]:
         """The bag's own files are only parsed: no behaviour that they name is imported."""
         about = self._replay.about
@@ -131,20 +133,7 @@ class BagSource(Source):
         return about.robot, Cast()
 
 
-def _view_of(image: Message, perceived: Sequence[tuple[float, Percepts]]) -> View | None:
-    views = {abs(time - image.time): percepts.view for time, percepts in perceived if percepts.view}
-    nearest = min(views, default=SAME_SIGHT)
-    return views[nearest] if nearest < SAME_SIGHT else None
-
-
-def _exposure(image: Message, lens: Message | None, view: View | None) -> Exposure | None:
-    picture = _read(read_image, image)
-    return picture and Exposure(picture, _read(read_intrinsics, lens), view)
-
-
-@lru_cache(maxsize=8)
 def _read(reader: Callable[[Any], T], message: Message | None) -> T | None:
-    """Return the same object for the same message, so that the page is sent an image only once."""
-    with suppress(ValueError):
+    with suppress(ValueError):  # its arrays do not fit together
         return reader(message.decode()) if message else None
     return None

@@ -3,8 +3,9 @@
 import asyncio
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -32,8 +33,8 @@ GLANCE = 20
 
 class Found(NamedTuple):
     scene: Scene
-    perceived: Iterator[tuple[float, Percepts]]
-    """Those of the last second, the newest first, each with its time in the bag."""
+    perceived: Callable[[], Iterator[tuple[float, Percepts]]]
+    """Yields those of the last second, the newest first, each with its time in the bag."""
     troubles: Sequence[str] = ()
 
 
@@ -69,7 +70,7 @@ class Recorded:
             guard and guard.decode(),
             read_mood(mood.decode()) if mood else None,
         )
-        return Found(scene, self._perceived(time), troubles)
+        return Found(scene, partial(self._perceived, time), troubles)
 
     def _perceived(self, time: float) -> Iterator[tuple[float, Percepts]]:
         for message in self._reel.recent(self._topics.heed("percepts"), time):
@@ -103,7 +104,7 @@ class Shadowed:
         began = f"The shadow began at {self._start:.1f} s, and knows nothing from before."
         return Found(
             last[0] if last else Scene(at),
-            ((it.time, it.percepts) for it in last if it.percepts),
+            lambda: ((it.time, it.percepts) for it in last if it.percepts),
             [began] if self._start else [],
         )
 

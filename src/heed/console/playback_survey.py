@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
@@ -30,7 +30,7 @@ class Survey(NamedTuple):
     done: bool = False
 
 
-async def surveys(opened: Callable[[], Replay]) -> AsyncIterator[Survey]:
+async def surveys(opened: Callable[[], Replay]) -> AsyncGenerator[Survey, None]:
     """Yield ever longer surveys. `opened` must pickle. Closing this ends the process.
 
     Raises:

@@ -32,8 +32,9 @@ class WhatIf:
 
     def applied(self, about: About | None, folder: Path) -> tuple[Site, Settings]:
         """Return the changed site and settings. The bag's own files are unpacked in `folder`."""
-        if about and not self.scenario:
-            site = unpacked(about, folder)
+        theirs = None if self.scenario else about
+        if theirs:
+            site = unpacked(theirs, folder)
             site = replace(site, robot=load_robot(self.robot)) if self.robot else site
         else:
             site = Site.load(self.scenario or "blank", robot=self.robot)
@@ -43,7 +44,7 @@ class WhatIf:
             if not path.is_file():
                 raise InputError(f"the task file '{path}' does not exist")
         site = replace(site, schemas=(*self._kept(site.schemas), *map(Path, self.schemas)))
-        if entry := unvouched(site, folder, site):
+        if theirs and (entry := unvouched(site, folder, site)):
             cause = f"Heed does not run '{entry.schema.behaviour}' on the word of a bag."
             raise InputError(cause, entry.origin("behaviour"))
         if self.tasks:
