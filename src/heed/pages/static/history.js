@@ -16,6 +16,8 @@ const NOBODY = "(nobody)";
 
 export class History extends EventTarget {
   end = 0;
+  /** Of a bag, whose history may not be all there yet. */
+  duration = null;
   /** The width of the curves' bins, in seconds. */
   step = 0;
   path = { times: [], x: [], y: [], yaw: [] };
@@ -23,6 +25,11 @@ export class History extends EventTarget {
   lanes = new Map();
   #colours = new Map();
   #moods = {};
+
+  /** The last time that can be shown. */
+  get reach() {
+    return this.duration ?? this.end;
+  }
 
   /** Take in more data, which replaces what it overlaps, and fire "change". */
   extend({ end, step, path, lanes, moods }) {

@@ -69,7 +69,7 @@ export class TimelineView extends EventTarget {
   }
 
   set cursor(time) {
-    this.#cursor = clamp(time, 0, this.#history.end);
+    this.#cursor = clamp(time, 0, this.#history.reach);
     const [from, to] = this.#window;
     if (this.#cursor < from || this.#cursor > to)
       this.#show(this.#cursor - (to - from) / 2, to - from);
@@ -94,7 +94,7 @@ export class TimelineView extends EventTarget {
   }
 
   get #window() {
-    return this.#zoomed ?? [0, Math.max(this.#history.end, CYCLE)];
+    return this.#zoomed ?? [0, Math.max(this.#history.reach, CYCLE)];
   }
 
   #move(time) {
@@ -103,8 +103,8 @@ export class TimelineView extends EventTarget {
   }
 
   #show(from, length) {
-    const start = clamp(from, 0, this.#history.end - length);
-    this.#zoomed = length < this.#history.end ? [start, start + length] : null;
+    const start = clamp(from, 0, this.#history.reach - length);
+    this.#zoomed = length < this.#history.reach ? [start, start + length] : null;
     this.#redraw();
   }
 
@@ -117,7 +117,7 @@ export class TimelineView extends EventTarget {
   #update() {
     const onpick = (detail) => this.dispatchEvent(new CustomEvent("pick", { detail }));
     let above = this.#needle;
-    if (this.#history.end && this.#zoomed?.[1] > this.#history.end) this.#zoomed = null;
+    if (this.#history.reach && this.#zoomed?.[1] > this.#history.reach) this.#zoomed = null;
     for (const { key } of [...this.#history.lanes.values()].sort((a, b) => a.rank - b.rank)) {
       if (UNDRAWN.includes(key)) continue;
       if (!this.#lanes.has(key)) {
@@ -155,7 +155,7 @@ export class TimelineView extends EventTarget {
     this.#needle.hidden = share < 0 || share > 1;
     this.#needle.style.setProperty("--share", share);
     this.#clock.textContent = this.#axis.ariaValueText = `${this.#cursor.toFixed(2)} s`;
-    Object.assign(this.#axis, { ariaValueNow: this.#cursor, ariaValueMax: this.#history.end });
+    Object.assign(this.#axis, { ariaValueNow: this.#cursor, ariaValueMax: this.#history.reach });
     for (const lane of this.#lanes.values()) lane.read(this.#cursor);
   }
 
@@ -169,7 +169,7 @@ export class TimelineView extends EventTarget {
       ArrowLeft: (event) => nudge(-1, event),
       ArrowRight: (event) => nudge(1, event),
       Home: () => this.#move(0),
-      End: () => this.#move(this.#history.end),
+      End: () => this.#move(this.#history.reach),
       ",": () => this.seek(-1),
       ".": () => this.seek(1),
       "+": () => this.#zoom(0.5),

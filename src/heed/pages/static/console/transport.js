@@ -23,6 +23,7 @@ export class Transport {
   constructor(link, onNode) {
     this.#link = link;
     this.#isBag = link.hello.kind === "bag";
+    link.history.duration = link.hello.duration;
     this.#timeline = new TimelineView(byId("timeline"), link.history, compact);
     this.#timeline.addEventListener("cursor", ({ detail }) => this.#scrub(detail.time));
     this.#timeline.addEventListener("pick", ({ detail }) => {
@@ -61,7 +62,7 @@ export class Transport {
   }
 
   get #end() {
-    return this.#link.hello.duration ?? this.#link.history.end;
+    return this.#link.history.reach;
   }
 
   #scrub(time) {
