@@ -212,3 +212,22 @@ def test_two_thousand_nodes_unfold_with_the_winner_in_view(graph):
     graph.get_by_text("Unfold all 2002").click()
     assert any(text.endswith("cup200)") for text in texts(drawn(graph)))
     assert 0 < node(graph, "approach(cup200)").bounding_box()["y"] < 480
+
+
+def test_two_fingers_zoom(graph):
+    show(graph, fetching(["red"]))
+    before = node(graph, "take(red)").bounding_box()["width"]
+    screen = graph.context.new_cdp_session(graph)
+    for kind, xs in [("touchStart", [200, 300]), ("touchMove", [200, 400]), ("touchEnd", [])]:
+        points = [{"x": x, "y": 240, "id": i} for i, x in enumerate(xs)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    drawn(graph)
+    assert node(graph, "take(red)").bounding_box()["width"] == pytest.approx(2 * before, rel=0.02)
+
+
+def test_a_taught_weight_counts_up_to_its_new_value(graph):
+    show(graph, fetching(["red"]))
+    graph.emulate_media(reduced_motion="no-preference")
+    (tag,) = [text for text in texts(show(graph, fetching(["red"], taught=3))) if "▲" in text]
+    assert 1 < float(tag[1:]) < 3
+    graph.wait_for_function("labels.some((label) => label.text === '▲3')")

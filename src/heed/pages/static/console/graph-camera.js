@@ -43,6 +43,10 @@ export class Camera {
     const scale = this.#whole || all >= READABLE ? all : clamp(across / layout.width, READABLE, 1);
     const within = (at, size, seen) =>
       size <= seen ? size / 2 : clamp(at, seen / 2, size - seen / 2);
+    if (this.#chosen) {
+      const { x, y } = this.#chosen; // the graph cannot be pushed out of sight
+      Object.assign(this.#chosen, { x: clamp(x, 0, layout.width), y: clamp(y, 0, layout.height) });
+    }
     const goal = this.#chosen ?? {
       x: within(centre.x + centre.width / 2, layout.width, across / scale),
       y: within(centre.y, layout.height, down / scale),

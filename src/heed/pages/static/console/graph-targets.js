@@ -27,7 +27,8 @@ export class Targets {
       const button = old.get(box.key) ?? element("button", { type: "button", tabIndex: -1 });
       if (!old.delete(box.key)) this.layer.append(button);
       const { x, y, width, height } = box;
-      button.style.cssText = `left:${x}px;top:${y - height / 2}px;width:${width}px;height:${height}px`;
+      const sides = { left: x, top: y - height / 2, width, height };
+      for (const [side, pixels] of Object.entries(sides)) button.style[side] = `${pixels}px`;
       if (box.fold) button.ariaLabel = button.title = foldLabel(box.fold);
       this.#buttons.set(box.key, button);
       this.#boxes.set(button, box);

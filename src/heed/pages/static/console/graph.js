@@ -11,7 +11,7 @@ import { details, resources } from "./graph-words.js";
 
 /** The time constants, in ms, with which boxes glide and weights count to their new values. */
 const [GLIDE, COUNT] = [110, 220];
-const [ZOOM, STRIDE] = [1.4, 80];
+const ZOOM = 1.4;
 const LEGEND = [
   ["attended", "attention"],
   ["open", "open"],
@@ -118,8 +118,8 @@ export class GraphView extends EventTarget {
     for (const { edge, label } of layout.routes) label.now.weight ??= edge.weight;
     this.#layout = { ...layout, drawn: new Set([...shown.edges].map((edge) => edge.key)) };
     this.#targets.place(layout);
-    this.#unfold.hidden = memory.nodes.length <= SMALL;
-    this.#unfold.textContent = this.#folds.everything ? "Fold" : `Unfold all ${memory.nodes.length}`;
+    const offer = this.#folds.everything ? "Fold" : `Unfold all ${memory.nodes.length}`;
+    this.#unfold.textContent = offer;
     this.#redraw();
   }
 
@@ -144,7 +144,9 @@ export class GraphView extends EventTarget {
     if (!width || !height) return;
     const [colours, context] = [theme(this.#canvas), blank(this.#canvas, width, height)];
     this.#targets.layer.hidden = this.#holders.hidden = !layout;
-    if (!layout) return void (this.#tip.hidden = true);
+    this.#unfold.hidden = !layout || memory.nodes.length <= SMALL;
+    this.#tip.hidden ||= !layout;
+    if (!layout) return;
     if (this.#advance()) this.#redraw();
     const { x, y, scale } = this.#camera.now;
     const matrix = [scale, 0, 0, scale, width / 2 - x * scale, height / 2 - y * scale];
@@ -229,17 +231,17 @@ export class GraphView extends EventTarget {
       this.selected = box.node.name;
       this.dispatchEvent(new CustomEvent("pick", { detail: { node: box.node.name } }));
     });
-    const arrow = (right, down) => (event) => {
-      event.stopPropagation(); // or it would drive the robot
-      if (event.shiftKey) this.#camera.pan(STRIDE * right, STRIDE * down);
-      else this.#targets.move(right, down);
+    const alone = (action) => (event) => {
+      event.stopPropagation(); // elsewhere on the page these keys steer and seek
+      action();
     };
-    const alone = (action) => (event) => (event.stopPropagation(), action());
     onKeys(stage, {
-      ArrowLeft: arrow(-1, 0),
-      ArrowRight: arrow(1, 0),
-      ArrowUp: arrow(0, -1),
-      ArrowDown: arrow(0, 1),
+      ArrowLeft: alone(() => this.#targets.move(-1, 0)),
+      ArrowRight: alone(() => this.#targets.move(1, 0)),
+      ArrowUp: alone(() => this.#targets.move(0, -1)),
+      ArrowDown: alone(() => this.#targets.move(0, 1)),
+      PageUp: alone(() => this.#camera.pan(0, -this.#size[1] / 2)),
+      PageDown: alone(() => this.#camera.pan(0, this.#size[1] / 2)),
       "+": alone(() => this.#camera.zoom(ZOOM)),
       "=": alone(() => this.#camera.zoom(ZOOM)),
       "-": alone(() => this.#camera.zoom(1 / ZOOM)),
