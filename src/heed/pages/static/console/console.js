@@ -50,7 +50,7 @@ function build() {
     new FeelingsView(byId("feelings"), link),
   ];
   if (kind !== "bag") views.push(new Controls(byId("controls"), link));
-  if (teach) views.push(new LessonView(byId("lesson"), link));
+  if (teach) views.push(new LessonView(byId("lesson"), link, graph));
   listenToShortcuts(link, transport);
 
   link.addEventListener("frame", ({ detail }) => reveal(detail));

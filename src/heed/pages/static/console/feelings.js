@@ -39,10 +39,12 @@ export class FeelingsView {
 
 /** Return a bar for each level, as long as its most pressing need and noting which that is. */
 function byLevel(needs) {
-  return [...Map.groupBy(needs, (need) => need.level)].map(([name, members]) => {
+  // A need of no known level, such as the level itself, goes by its own name.
+  return [...Map.groupBy(needs, (need) => need.level || need.name)].map(([name, members]) => {
     const worst = members.reduce((a, b) => (b.value > a.value ? b : a));
     const hint = members.map((need) => `${need.name} ${need.value.toFixed(1)}`).join(", ");
-    return { name, value: worst.value, note: worst.value >= 0.1 ? worst.name : "", hint };
+    const note = worst.value >= 0.1 && worst.name !== name ? worst.name : "";
+    return { name, value: worst.value, note, hint };
   });
 }
 

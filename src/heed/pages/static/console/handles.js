@@ -22,7 +22,7 @@ function onArrows(target, shift) {
   });
 }
 
-function put(target, pixel) {
+function moveTo(target, pixel) {
   target.style.translate = pixel.map((each) => `${Math.round(each)}px`).join(" ");
 }
 
@@ -52,7 +52,7 @@ export class Grip {
       this.#carry(null);
     };
     grip.onpointercancel = grip.onblur = () => this.#carry(null);
-    onKeys(grip, { Escape: () => this.#carry(null) });
+    onKeys(grip, { Backspace: () => this.#carry(null) });
     onArrows(grip, (east, north) => {
       const { x, y } = this.#carried ?? this.#lies;
       this.#carry({ x: x + east, y: y + north });
@@ -68,7 +68,7 @@ export class Grip {
   #carry(place) {
     this.#carried = place;
     this.element.classList.toggle("carried", Boolean(place));
-    put(this.element, this.#map.project(place ?? this.#lies));
+    moveTo(this.element, this.#map.project(place ?? this.#lies));
   }
 }
 
@@ -81,7 +81,7 @@ export class Goal {
   element = element("div", { hidden: true }, this.#marker, this.#go);
 
   constructor(send) {
-    this.#go.title = "The arrow keys move the marker, and Escape takes it away";
+    this.#go.title = "The arrow keys move the marker, and Backspace takes it away";
     this.#go.onclick = () => {
       send(this.#place);
       this.mark(null);
@@ -90,7 +90,7 @@ export class Goal {
     this.#go.onmousedown = (event) => event.preventDefault(); // Safari would blur it
     // The Enter that placed the marker may still be down.
     this.#go.onkeydown = (event) => event.repeat && event.preventDefault();
-    onKeys(this.#go, { Escape: () => this.mark(null) });
+    onKeys(this.#go, { Backspace: () => this.mark(null) });
     onArrows(this.#go, (east, north) =>
       this.mark({ x: this.#place.x + east, y: this.#place.y + north }),
     );
@@ -107,8 +107,8 @@ export class Goal {
     this.#view = view;
     if (!this.#place) return;
     const [right, down] = view.project(this.#place);
-    put(this.#marker, [right, down]);
+    moveTo(this.#marker, [right, down]);
     const level = down > 2 * ASIDE ? down - ASIDE : down + ASIDE;
-    put(this.#go, [clamp(right, ASIDE, view.size[0] - ASIDE), level]);
+    moveTo(this.#go, [clamp(right, ASIDE, view.size[0] - ASIDE), level]);
   }
 }

@@ -11,14 +11,14 @@ const FULL = 4;
 
 export class LessonView {
   #link;
-  #node = null;
+  #graph;
   #shown = null;
   #words = element("div", { className: "words", role: "status" });
   #weights = element("ul", { className: "weights", ariaLabel: "The weights that moved" });
   #buttons;
 
-  constructor(root, link) {
-    this.#link = link;
+  constructor(root, link, graph) {
+    [this.#link, this.#graph] = [link, graph];
     const offer = (order, text, title, fields = () => ({})) => {
       const onclick = () => link.order(order, fields());
       return [order, element("button", { type: "button", title, onclick }, text)];
@@ -27,28 +27,24 @@ export class LessonView {
       offer("keep", "Keep", "End this lesson, and keep it"),
       offer("undo", "Undo", "Take back what was last taught"),
       offer("restart", "Run again", "Start the simulation again, with what it has learned"),
-      offer("prefer", "", "Teach that this should win now", () => ({ node: this.#node })),
+      offer("prefer", "", "Teach that this should win now", () => ({ node: graph.selected })),
     ]);
     root.classList.add("lesson");
     const tools = element("div", { className: "tools" }, ...Object.values(this.#buttons));
     root.append(element("div", { className: "told" }, this.#words, this.#weights), tools);
   }
 
-  /** The name of the node that is picked in the graph, or null. */
-  set node(name) {
-    this.#node = name;
-  }
-
   show({ lesson, live }) {
-    const shown = JSON.stringify([lesson, live, this.#node]);
+    const node = this.#graph.selected;
+    const shown = JSON.stringify([lesson, live, node]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const { keep, undo, prefer } = this.#buttons;
     for (const [order, made] of Object.entries(this.#buttons)) made.hidden = !this.#link.can(order);
     keep.disabled = !lesson?.changes.length;
     undo.disabled = !lesson?.can_undo;
-    prefer.hidden ||= !this.#node || !live;
-    prefer.replaceChildren(element("bdi", {}, `Prefer ${this.#node}`));
+    prefer.hidden ||= !node || !live;
+    prefer.replaceChildren(element("bdi", {}, `Prefer ${node}`));
     const words = lesson ? said(lesson) : [element("small", {}, "Teaching is off.")];
     if (words.map((each) => each.textContent).join("") !== this.#words.textContent) {
       this.#words.replaceChildren(...words); // a screen reader reads each change aloud
