@@ -51,12 +51,19 @@ class Agent:
         signals: Mapping[str, float] | None = None,
         outcomes: Sequence[Outcome] = (),
         joy: Velocity | None = None,
+        *,
+        stop: bool = False,
     ) -> Cycle:
-        """Run one cycle. A person's command, `joy`, replaces the executive's."""
+        """Run one cycle. A person's command, `joy`, replaces the executive's.
+
+        Args:
+            stop: the emergency stop is engaged.
+        """
         percepts = self.perception.step(now, readings, self.detectors)
-        decision = self.decide(now, percepts, signals, outcomes, overruled=joy is not None)
+        overruled = stop or joy is not None
+        decision = self.decide(now, percepts, signals, outcomes, overruled=overruled)
         chosen = Velocity(decision.values["forward"], decision.values["turn"])
-        guarded = self.guard.step(now, readings, chosen if joy is None else joy)
+        guarded = self.guard.step(now, readings, chosen if joy is None else joy, stop=stop)
         return Cycle(percepts, decision, guarded, self.emotion.mood)
 
     def decide(

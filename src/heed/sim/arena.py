@@ -1,7 +1,6 @@
 """The simulated world apart from the robots: walls, obstacles, walkers and objects."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,12 +52,15 @@ class Arena:
             for name, item in site.objects.items()
             if item.at is not None
         ]
-        self._place(site.scenario.obstacles)
+        self._place(dict(enumerate(site.scenario.obstacles)))
 
     def clear_away(self, now: float) -> None:
         """Take away the obstacles whose time is over."""
         if now >= self._next_removal:
-            self._place([each for each in self._obstacles if now < (each.until or math.inf)])
+            self._place({i: o for i, o in self.obstacles.items() if now < (o.until or math.inf)})
+
+    def move_obstacle(self, index: int, to: Point) -> None:
+        self._place(self.obstacles | {index: self.obstacles[index].model_copy(update={"at": to})})
 
     def cast(self, fan: Fan, pose: Pose, reach: float) -> tuple[FloatArray, FloatArray | float]:
         """Return how far each ray goes to a wall, and to a tall obstacle or a walker."""
@@ -83,8 +85,10 @@ class Arena:
         gaps = [math.dist(centre, walker.position) - walker.radius for walker in self.walkers]
         return min(gaps, default=math.inf) - radius
 
-    def _place(self, obstacles: Sequence[Obstacle]) -> None:
-        self._obstacles = obstacles
+    def _place(self, standing: dict[int, Obstacle]) -> None:
+        self.obstacles = standing
+        """Those that are still there, by their index in the scenario."""
+        obstacles = standing.values()
         self._next_removal = min((each.until for each in obstacles if each.until), default=math.inf)
         self.low_obstacles = [obstacle for obstacle in obstacles if obstacle.low]
         tall = [obstacle for obstacle in obstacles if not obstacle.low]

@@ -46,6 +46,10 @@ class Body:
         self.pose = target
         self.distance += travel
 
+    def feel_again(self) -> None:
+        """Hear that something fixed has been moved, so that the gaps last measured are void."""
+        self._measured = Gaps(0.0, 0.0)
+
     def _limited(self, command: Velocity, seconds: float) -> Velocity:
         robot, (forward, turn) = self._robot, self.wheels
         wanted_forward = min(max(command.forward, -robot.max_reverse), robot.max_forward)

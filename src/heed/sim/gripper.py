@@ -33,6 +33,13 @@ class Gripper:
                 return [Outcome(request, False, "cancelled")]
         return []
 
+    def hurry(self) -> Request | None:
+        """Let the request in hand, if there is one, finish with the next step, and return it."""
+        if not self._queue:
+            return None
+        self._worked = self._duration
+        return self._queue[0]
+
     def advance(self, pose: Pose, seconds: float, *, jammed: bool) -> list[Outcome]:
         """Work on, and return the outcome of the request that this finishes, if any."""
         if not self._queue:

@@ -12,7 +12,7 @@ from heed.executive.effects import Outcome, Request
 from heed.geometry import Point, Pose, Velocity
 from heed.readings import Hazard, Odometry, Readings
 from heed.settings.sim import SimSettings
-from heed.sim.arena import Arena
+from heed.sim.arena import FELT, Arena
 from heed.sim.battery import Pack
 from heed.sim.body import Body
 from heed.sim.camera import Camera
@@ -70,7 +70,7 @@ class Physics:
         self._pack = Pack(
             scenario.battery, robot, dock.position if dock else None, stream(seed, "battery")
         )
-        self._gripper = Gripper(arena, scenario, settings.gripper_time)
+        self.gripper = Gripper(arena, scenario, settings.gripper_time)
         self._faults = scenario.faults
         self._events = deque(sorted(scenario.events, key=lambda event: event.at))
         self._outcomes: list[Outcome] = []
@@ -102,7 +102,7 @@ class Physics:
 
     @property
     def holding(self) -> tuple[str, ...]:
-        return tuple([cube.name for cube in self._gripper.load])
+        return tuple([cube.name for cube in self.gripper.load])
 
     @property
     def walkers(self) -> tuple[Point, ...]:
@@ -127,9 +127,30 @@ class Physics:
             )
         cubes[name].pose = Pose(*to, pose.yaw)
 
+    def move_obstacle(self, index: int, to: Point) -> None:
+        """Put one of the scenario's obstacles somewhere else, without telling the robot."""
+        if index not in self.arena.obstacles:
+            raise InputError(f"there is no obstacle {index}")
+        self.check_room("the obstacle", to, self.arena.obstacles[index].radius)
+        self.arena.move_obstacle(index, to)
+        self._body.feel_again()
+
+    def check_room(self, what: str, at: Point, radius: float) -> None:
+        """Refuse to put a disc where it would be off the floor, in a wall or on the robot."""
+        cell = self.arena.map.cell(at) if all(map(math.isfinite, at)) else None
+        if cell is None or not self.arena.map.free[cell]:
+            cause = "that is not free floor"
+        elif self.arena.walls.clearance(at, radius + FELT) < radius:
+            cause = "it would be in a wall"
+        elif self.pose.distance_to(at) < radius + self._robot.radius:
+            cause = "the robot is there"
+        else:
+            return
+        raise InputError(f"cannot move {what} to ({at[0]:.2f}, {at[1]:.2f}): {cause}")
+
     def sense(self, *, image: bool) -> Readings:
         """Return what the sensors have to say now. An image is rendered only if it is asked for."""
-        now, pose, faults = self.time, self.pose, self._active_faults()
+        now, pose, faults = self.time, self.pose, self.active_faults()
         scan = odometry = correction = picture = lens = None
         if self._scans.due(now) and "lidar_silent" not in faults:
             scan = self._lidar.scan(now, pose, blind="lidar_blind" in faults)
@@ -146,7 +167,7 @@ class Physics:
     def serve(self, requests: Iterable[Request], cancels: Iterable[int]) -> None:
         for request in requests:
             if request.kind in ("pick", "drop"):
-                self._gripper.begin(request)
+                self.gripper.begin(request)
             elif request.kind == "say":
                 self.said.append((self.time, str(request.arguments.get("text", ""))))
                 self._outcomes.append(Outcome(request.id, True))
@@ -154,7 +175,7 @@ class Physics:
                 reason = f"the simulator can pick, drop and say, but not '{request.kind}'"
                 self._outcomes.append(Outcome(request.id, False, reason))
         for cancel in cancels:
-            self._outcomes += self._gripper.cancel(cancel)
+            self._outcomes += self.gripper.cancel(cancel)
 
     def outcomes(self) -> list[Outcome]:
         """Return how the requests ended that have done so since the last call."""
@@ -181,18 +202,18 @@ class Physics:
             self._step(command, seconds / steps)
 
     def _step(self, command: Velocity, seconds: float) -> None:
-        body, faults = self._body, self._active_faults()
+        body, faults = self._body, self.active_faults()
         powered = command if self.battery > 0 else Velocity()
         body.advance(powered, seconds, slipping="wheel_slip" in faults)
         self._hazards |= body.hazards
         self._odometer.advance(body.wheels, seconds)
         self._pack.advance(body.pose, body.wheels, seconds)
-        self._outcomes += self._gripper.advance(body.pose, seconds, jammed="gripper_jam" in faults)
+        self._outcomes += self.gripper.advance(body.pose, seconds, jammed="gripper_jam" in faults)
         for walker in self.arena.walkers:
             walker.advance(seconds, (body,))
         self.time = round(self.time + seconds, 9)
         self.arena.clear_away(self.time)
 
-    def _active_faults(self) -> list[str]:
+    def active_faults(self) -> list[str]:
         now = self.time + SLACK
         return [fault.kind for fault in self._faults if fault.at <= now < (fault.until or math.inf)]

@@ -40,10 +40,12 @@ class Simulation:
         course: Course | None = None,
         *,
         teach: bool = False,
+        open_ended: bool = False,
     ) -> None:
+        """`open_ended` is for a host that starts tasks as it goes: the scenario needs none."""
         self.site = site
         self.physics = Physics(site, settings.sim, seed)
-        if not site.scenario.tasks:
+        if not (site.scenario.tasks or open_ended):
             raise InputError(
                 "the simulator needs something to do. Add 'tasks:', such as 'tasks: [explore]'.",
                 site.document.origin("tasks"),
@@ -143,13 +145,18 @@ class Simulation:
         return self.physics.time + SLACK >= self.site.scenario.time_limit
 
     def step(
-        self, joy: tuple[float, float] | None = None, *, signals: Mapping[str, float] | None = None
+        self,
+        joy: tuple[float, float] | None = None,
+        *,
+        signals: Mapping[str, float] | None = None,
+        stop: bool = False,
     ) -> Frame:
         """Run one cycle.
 
         Args:
             joy: (m/s, rad/s), which replaces the executive's command; the guard holds.
             signals: new values for declared signals, such as `nav_vel.forward`.
+            stop: the emergency stop is engaged for this cycle.
         """
         physics, now = self.physics, self.physics.time
         readings = physics.sense(image=self.agent.wants_image(now))
@@ -158,10 +165,10 @@ class Simulation:
             self.agent.pilot.executive.weights = self.tutor.weights
         fed = {**physics.events(), **(signals or {})}
         outcomes = physics.outcomes()
-        cycle = self.agent.step(now, readings, fed, outcomes, override)
+        cycle = self.agent.step(now, readings, fed, outcomes, override, stop=stop)
         decision = cycle.decision
         if self.tutor:
-            self.tutor.step(now, partial(Moment.of, decision), override)
+            self.tutor.step(now, partial(Moment.of, decision), override, teaches=not stop)
         frame = Frame(
             now,
             physics.pose,

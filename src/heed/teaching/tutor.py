@@ -157,12 +157,27 @@ class Tutor:
         self._lesson += 1
         self.remarks.append(Remark("kept", "kept this lesson"))
 
-    def forget(self) -> None:
-        """Take back the takeover that is under way, or else the last one since `keep`."""
+    def begin_again(self) -> None:
+        """Hear that the run starts afresh: the next takeover may well correct what was watched."""
+        self.release()
+        self._watched.clear()
+        self._recent.clear()
+
+    def forget(self, *, whole_lesson: bool = False) -> None:
+        """Take back the takeover that is under way, or else the last one since `keep`.
+
+        With `whole_lesson`, take back all of those.
+        """
         self.on_order("forget", "")
         takeovers, text = self.course.takeovers, "forgot the last takeover"
-        if not self._steered and takeovers and takeovers[-1].lesson == self._lesson:
-            self.course.undo(whole_lesson=False)
+        if whole_lesson:
+            text = "undid this lesson"
+        if (
+            (whole_lesson or not self._steered)
+            and takeovers
+            and takeovers[-1].lesson == self._lesson
+        ):
+            self.course.undo(whole_lesson=whole_lesson)
             self._save()
         elif not self._steered:
             text = "nothing to forget in this lesson; `heed weights undo` takes back an earlier one"

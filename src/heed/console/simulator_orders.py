@@ -1,0 +1,63 @@
+"""The orders that go to the simulated robot and its world."""
+
+from heed.console.simulator_run import Run
+from heed.errors import InputError
+from heed.executive.tasks import Mode
+from heed.world.points import CLICK_WEIGHT, goto_point, is_goto_point
+
+
+def start(run: Run, task: str, weight: float = 1.0, mode: Mode = "alongside") -> str:
+    started = run.pilot.executive.start(task, weight, mode=mode)
+    return f"{'queued' if started.queued else 'started'} {started.name}"
+
+
+def stop(run: Run, task: str = "") -> str:
+    return run.orders.stop(task)
+
+
+def pause(run: Run, task: str = "") -> str:
+    return run.orders.pause(task)
+
+
+def resume(run: Run, task: str = "") -> str:
+    return run.orders.resume(task)
+
+
+def reweight(run: Run, task: str, weight: float) -> str:
+    return run.orders.reweight(task, weight)
+
+
+def goto(run: Run, x: float, y: float) -> str:
+    executive, name = run.pilot.executive, goto_point(x, y, run.physics.arena.map)
+    earlier = [task for task in executive.tasks if is_goto_point(task.name)]
+    reply = start(run, name, CLICK_WEIGHT)
+    for task in earlier:
+        executive.stop(task, reason=f"replaced by {name}")
+    return reply
+
+
+def estop(run: Run, engaged: bool) -> str:
+    run.stopped = engaged
+    return f"the emergency stop is {'engaged' if engaged else 'released'}"
+
+
+def confirm(run: Run) -> str:
+    if not (request := run.physics.gripper.hurry()):
+        raise InputError("nothing has been asked")
+    return f"confirmed {request.kind}({request.arguments.get('object')})"
+
+
+def move_object(run: Run, name: str, x: float, y: float) -> str:
+    run.physics.check_room(name, (x, y), 0.0)
+    run.physics.move(name, (x, y))
+    return f"moved {name} to ({x:.2f}, {y:.2f}); the robot has not been told"
+
+
+def move_obstacle(run: Run, index: int, x: float, y: float) -> str:
+    run.physics.move_obstacle(index, (x, y))
+    return f"moved the obstacle to ({x:.2f}, {y:.2f})"
+
+
+ORDERS = start, stop, pause, resume, reweight, goto, estop, confirm, move_object, move_obstacle
+SETTING_OFF = start, resume, goto
+"""Those that ask for motion, and so end the wait for a teacher."""
