@@ -65,7 +65,10 @@ def console(
         what = "demo"
     if what is None:
         _refuse("a running robot", simulated | recorded)
-        _show(_live(namespace or ""), host, port, no_browser)
+        from heed.ros.console.source import open_source
+
+        with open_source(namespace or "") as live:
+            _show(live, host, port, no_browser)
     elif _is_bag(what):
         _refuse("a bag", simulated)
         from heed.console.playback import BagSource
@@ -128,12 +131,6 @@ def _simulated(
     return SimulatorSource(
         scenario, seed=seed or 0, weights=weights, settings=settings, teach=teach
     )
-
-
-def _live(namespace: str) -> "Source":
-    from heed.ros.console.source import RobotSource
-
-    return RobotSource(namespace)
 
 
 def _show(source: "Source", host: str, port: int, no_browser: bool) -> None:

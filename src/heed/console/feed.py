@@ -61,6 +61,7 @@ class Feed:
         self._latest: tuple[int, asyncio.Task[Packed]] | None = None
         self._shape: _Shape | None = None
         self._shot: _Shot | None = None
+        self._backdrop: tuple[int, str] | None = None
 
     def move_on(self) -> None:
         self.edition += 1
@@ -89,6 +90,12 @@ class Feed:
             "image": shot.id if shot else None,
         }
         return Packed(members(frames.frame(self._source, snapshot) | own), shape, shot)
+
+    def backdrop(self) -> str:
+        number, draw = self._source.backdrop()
+        if self._backdrop is None or self._backdrop[0] != number:
+            self._backdrop = number, members({"backdrop": draw()})
+        return self._backdrop[1]
 
     def _shape_of(self, record: Record | None) -> _Shape:
         blueprint = record.grounds.blueprint if record else None

@@ -2,20 +2,19 @@
 
 import asyncio
 import inspect
-import math
 import time
 from concurrent.futures import Executor
 
 from heed.console import frames, wire
 from heed.console.feed import Feed
-from heed.console.seat import Seat
+from heed.console.seat import SILENCE, Seat
 from heed.console.source import Source
 from heed.errors import InputError, unknown
 from heed.explanation import explain
 
-LIVE_PERIOD, PAST_PERIOD = 1 / 30, 1 / 60
-"""s between one viewer's frames, at least."""
-LATEST_DRIVE, LATEST_ORDER = 0.3, 3.0
+PERIODS = {"frame": 1 / 30, "explain": 0.05, "history": 0.1, "backdrop": 0.1}
+"""s between one viewer's dearer requests. One that comes sooner waits."""
+LATEST_DRIVE, LATEST_ORDER = SILENCE, 3.0
 """s on its way, past which a request no longer says what the person wants."""
 
 
@@ -24,12 +23,14 @@ class Viewer:
         """Explanations are worked out by the `thinker`, so that they hold up no release."""
         self._source, self._feed, self._seat, self._thinker = source, feed, seat, thinker
         self._edition = -1
-        self._due = -math.inf
+        self._due: dict[str, float] = {}
         self._charted: int | None = None
         """The run whose history the page has."""
 
     async def answer(self, request: wire.Request, age: float) -> str:
         """Return the reply's members, for a request that was sent at most `age` seconds ago."""
+        if request.ask in PERIODS:
+            await self._take_turn(request.ask)
         match request:
             case wire.Frame():
                 return await self._frame(request)
@@ -50,17 +51,19 @@ class Viewer:
             case wire.Bare(ask="hello"):
                 return wire.members(frames.hello(self._source))
             case wire.Bare(ask="backdrop"):
-                return wire.members({"backdrop": self._source.backdrop()[1]()})
+                return self._feed.backdrop()
         return ""
 
     def leave(self) -> None:
         self._seat.lose(self)
 
-    async def _frame(self, request: wire.Frame) -> str:
+    async def _take_turn(self, ask: str) -> None:
         now = time.monotonic()
-        turn = max(self._due, now)
-        self._due = turn + (LIVE_PERIOD if request.at is None else PAST_PERIOD)
+        turn = max(self._due.get(ask, now), now)
+        self._due[ask] = turn + PERIODS[ask]
         await asyncio.sleep(turn - now)
+
+    async def _frame(self, request: wire.Frame) -> str:
         if request.at is None:
             self._edition, packed = await self._feed.after(self._edition)
         else:
@@ -97,6 +100,6 @@ class Viewer:
             inspect.signature(order).bind(**arguments)
         except TypeError as error:
             raise InputError(f"{request.name}: {error}") from None
-        text = await order(**arguments)
+        text = await asyncio.shield(order(**arguments))  # even if the tab is closed meanwhile
         self._feed.move_on()
         return wire.members({"text": text})
