@@ -5,6 +5,8 @@ import { clamp } from "../numbers.js";
 const MARGIN = 6;
 /** Zooms: the least that is chosen unasked, the most that is, and the most of all. */
 const [READABLE, ROOMY, CLOSEST] = [0.72, 1.35, 3];
+/** The zoom below which text cannot be read. */
+export const LEGIBLE = 0.55;
 /** Pixels beyond which a press is a drag. */
 const DRAG = 4;
 
@@ -20,6 +22,7 @@ export class Camera {
   #chosen = null;
   #whole = false;
   #overflows = false;
+  #narrowest = LEGIBLE;
   #farthest = READABLE;
   #stage;
   #changed;
@@ -27,6 +30,11 @@ export class Camera {
   constructor(stage, changed) {
     [this.#stage, this.#changed] = [stage, changed];
     this.#listen();
+  }
+
+  /** The zoom from left to right, which stops falling once text cannot be read anyway. */
+  get breadth() {
+    return Math.max(this.now.scale, this.#narrowest);
   }
 
   /** Frame the graph again: all of it, or no more than can be read. */
@@ -39,6 +47,7 @@ export class Camera {
   advance(layout, centre, [width, height], share) {
     const [across, down] = [width - 2 * MARGIN, height - 2 * MARGIN];
     const all = Math.max(Math.min(across / layout.width, down / layout.height, ROOMY), 1e-3);
+    this.#narrowest = Math.min(across / layout.width, LEGIBLE);
     this.#farthest = Math.min(all, READABLE);
     const scale = this.#whole || all >= READABLE ? all : clamp(across / layout.width, READABLE, 1);
     const within = (at, size, seen) =>
@@ -67,14 +76,14 @@ export class Camera {
     if (!this.now) return;
     const { x, y, scale } = this.now;
     const next = clamp(scale * factor, this.#farthest, CLOSEST);
-    const shift = 1 / scale - 1 / next;
-    this.#jump({ x: x + right * shift, y: y + down * shift, scale: next });
+    const sideways = 1 / this.breadth - 1 / Math.max(next, this.#narrowest);
+    this.#jump({ x: x + right * sideways, y: y + down * (1 / scale - 1 / next), scale: next });
   }
 
   pan(right, down) {
     if (!this.now) return;
     const { x, y, scale } = this.now;
-    this.#jump({ x: x + right / scale, y: y + down / scale, scale });
+    this.#jump({ x: x + right / this.breadth, y: y + down / scale, scale });
   }
 
   /** Glide just far enough that a box is in view, and can be read. */

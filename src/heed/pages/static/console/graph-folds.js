@@ -19,7 +19,8 @@ export class Folds {
   follow(memory, selected) {
     const paths = new Set([...memory.attended, ...(selected ? pathTo(selected) : [])]);
     const parents = new Set([memory.nodes[0], ...[...paths].map((edge) => edge.parent)]);
-    const edges = [...parents].flatMap((parent) => leading(parent.below, paths));
+    const bids = bestBids(memory);
+    const edges = [...parents].flatMap((parent) => leading(parent.below, paths, bids));
     this.#featured = new Set(edges.map((edge) => edge.key));
   }
 
@@ -51,12 +52,22 @@ export class Folds {
   }
 }
 
-/** Return the edges on a path, then the most active, then those that come next in writing. */
-function leading(edges, paths) {
+/** Return, by node, the highest activation with which it or a step below it contends. */
+function bestBids({ nodes }) {
+  const bids = [];
+  for (const { index, claims, background, activation, below } of nodes.toReversed()) {
+    const own = claims.length && !background ? activation : 0;
+    bids[index] = Math.max(own, ...below.map(({ open, child }) => (open ? bids[child.index] : 0)));
+  }
+  return bids;
+}
+
+/** Return the edges on a path, then the best bids, then those that come next in writing. */
+function leading(edges, paths, bids) {
   if (edges.length <= RIVALS + 1) return edges;
   const first = edges.findIndex((edge) => paths.has(edge));
   const inTurn = first < 0 ? edges : [...edges.slice(first), ...edges.slice(0, first)];
-  const strength = (edge) => (edge.open ? edge.child.activation : 0);
+  const strength = (edge) => (edge.open ? bids[edge.child.index] : 0);
   return inTurn
     .toSorted((a, b) => paths.has(b) - paths.has(a) || strength(b) - strength(a))
     .filter((edge, rank) => rank < RIVALS || paths.has(edge));

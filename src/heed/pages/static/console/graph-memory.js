@@ -50,6 +50,19 @@ export class Memory {
     this.attended = new Set([...this.held.keys()].flatMap((node) => pathTo(node, favoured)));
   }
 
+  /** Return the colour of each node on a path of attention, which is that of its winner. */
+  hues(colourOf) {
+    const hues = new Map();
+    for (const winner of this.held.keys()) {
+      const reached = new Set([winner]);
+      for (const node of reached) {
+        if (!hues.has(node)) hues.set(node, colourOf(winner.name));
+        for (const edge of node.above) if (this.attended.has(edge)) reached.add(edge.parent);
+      }
+    }
+    return hues;
+  }
+
   /** Return a stimulus's or an inhibitor's weight times its signal. */
   pull({ signal, weight }) {
     return weight * clamp(Number(this.signals[signal]) || 0, 0, 1);

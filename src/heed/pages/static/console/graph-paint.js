@@ -1,5 +1,5 @@
 // Draws laid-out working memory on a canvas. Boxes are drawn at `box.now`, on their way to their
-// places. What is out of view is skipped, and so is text too small to read.
+// places. What is out of view is skipped.
 
 import { clamp, written } from "../numbers.js";
 import { INPUT_LINES, LINE } from "./graph-layout.js";
@@ -9,8 +9,6 @@ import { arrow, bare, brief, hertz, resources, sign } from "./graph-words.js";
 const font = (style) => `${style} system-ui, sans-serif`;
 const FONTS = { name: font("12px"), small: font("10px"), strong: font("bold 10px") };
 const [PAD, NARROWEST, WIDEST] = [6, 84, 132];
-/** The zoom below which text cannot be read. */
-const LEGIBLE = 0.45;
 /** The activation that fills a bar, unless some node has more. */
 const FULL = 2;
 /** The most cut texts that are remembered. */
@@ -31,28 +29,19 @@ export class Painter {
   }
 
   /**
-   * Draw a scene: {layout, memory, colourOf, selected, pointed, view: {top, bottom, scale}}.
+   * Draw a scene: {layout, memory, hues, colourOf, selected, pointed, view: {top, bottom, scale}}.
    * The context is already in the layout's coordinates.
    */
   paint(context, colours, scene) {
-    const { layout, memory, view } = scene;
+    const { layout, memory, hues, view } = scene;
     [this.#context, this.#colours] = [context, colours];
     this.#texts = { name: [], small: [], strong: [] };
     const inView = ({ now }) => now.y > view.top - 50 && now.y < view.bottom + 50;
-    const hues = new Map();
-    for (const winner of memory.held.keys()) {
-      const reached = new Set([winner]);
-      for (const node of reached) {
-        if (!hues.has(node)) hues.set(node, scene.colourOf(winner.name));
-        for (const edge of node.above) if (memory.attended.has(edge)) reached.add(edge.parent);
-      }
-    }
-    this.#edges(scene, hues, inView);
+    this.#edges(scene, inView);
     for (const box of layout.boxes.filter(inView)) {
       if (box.node) this.#card(box, scene, hues.get(box.node));
       else if (box.fold) this.#fold(box);
     }
-    if (view.scale < LEGIBLE) return;
     for (const { edge, label } of layout.routes) {
       const plain = !edge.open && edge.weight === 1 && !taught(edge);
       if (!inView(label) || (plain && !touches(edge, scene.pointed))) continue;
@@ -68,7 +57,7 @@ export class Painter {
     }
   }
 
-  #edges({ layout, memory, pointed, view }, hues, inView) {
+  #edges({ layout, memory, hues, pointed, view }, inView) {
     const [context, { ink, faint, curve }] = [this.#context, this.#colours];
     const thin = 1 / view.scale; // a line of one pixel is much the quickest to draw
     const joined = new Set();
@@ -85,7 +74,7 @@ export class Painter {
           ? [near ? ink : curve, near ? 1 : 0.7, 1.3 * girth]
           : [near ? ink : faint, near ? 0.9 : 0.35, Math.min(1, thin)];
       Object.assign(context, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
-      context.setLineDash(edge.open || view.scale < LEGIBLE ? [] : [3, 3]);
+      context.setLineDash(edge.open ? [] : [3, 3]);
       // A lane is drawn once for each kind of edge in it, or its dashes would fill in.
       const lane = `${through[1].key} ${rank(route)} ${near}`;
       trace(context, label, joined.has(lane) ? through.slice(0, 2) : through);

@@ -1,10 +1,11 @@
 // Working memory as a live graph. It fires "pick" with {node}, a name, on a click or Enter.
 
 import { blank, button, element, onKeys, redrawing, swatch, theme } from "../dom.js";
-import { Camera, ease } from "./graph-camera.js";
+import { Camera, LEGIBLE, ease } from "./graph-camera.js";
 import { Folds, SMALL } from "./graph-folds.js";
 import { layOut } from "./graph-layout.js";
 import { Memory } from "./graph-memory.js";
+import { paintOverview } from "./graph-overview.js";
 import { Painter } from "./graph-paint.js";
 import { Targets } from "./graph-targets.js";
 import { details, resources } from "./graph-words.js";
@@ -148,19 +149,23 @@ export class GraphView extends EventTarget {
     this.#tip.hidden ||= !layout;
     if (!layout) return;
     if (this.#advance()) this.#redraw();
-    const { x, y, scale } = this.#camera.now;
-    const matrix = [scale, 0, 0, scale, width / 2 - x * scale, height / 2 - y * scale];
+    const [{ x, y, scale }, { breadth }] = [this.#camera.now, this.#camera];
+    const matrix = [breadth, 0, 0, scale, width / 2 - x * breadth, height / 2 - y * scale];
     context.transform(...matrix);
     this.#targets.layer.style.transform = `matrix(${matrix})`;
     const pointed = this.#pointed?.isConnected ? this.#targets.boxOf(this.#pointed) : null;
-    this.#painter.paint(context, colours, {
+    const colourOf = (name) => this.#link.history.nodeColour(name);
+    const scene = {
       layout,
       memory,
-      colourOf: (name) => this.#link.history.nodeColour(name),
+      colourOf,
+      hues: memory.hues(colourOf),
       selected: this.#selected,
       pointed: pointed?.node,
       view: { top: y - height / 2 / scale, bottom: y + height / 2 / scale, scale },
-    });
+    };
+    if (scale < LEGIBLE) paintOverview(context, colours, scene);
+    else this.#painter.paint(context, colours, scene);
     this.#targets.name(layout, memory, this.#selected);
     this.#listHolders();
     this.#tip.hidden = !pointed?.node;
