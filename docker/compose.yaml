@@ -14,6 +14,12 @@ services:
       - scenario:=${SCENARIO:-cottage}
       - gui:=${GUI:-false}
       - record:=${RECORD:-false}
+      - console:=${CONSOLE:-false}
+      - console_host:=0.0.0.0  # the container's; `ports` says who can reach it
+      - console_port:=${CONSOLE_PORT:-8642}
+    hostname: localhost  # for the address that the console prints
+    ports:
+      - ${CONSOLE_HOST:-127.0.0.1}:${CONSOLE_PORT:-8642}:${CONSOLE_PORT:-8642}
     environment:
       ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST
       GZ_IP: 127.0.0.1
@@ -30,7 +36,8 @@ services:
     command: >-
       ros2 launch heed_ros turtlebot.launch.xml
       ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'} ${FEARS:+'fears:=$FEARS'}
-      ${RECORD:+'record:=$RECORD'}
+      ${RECORD:+'record:=$RECORD'} ${CONSOLE:+console:=$CONSOLE}
+      ${CONSOLE_HOST:+console_host:=$CONSOLE_HOST} ${CONSOLE_PORT:+console_port:=$CONSOLE_PORT}
     environment:
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
     volumes:

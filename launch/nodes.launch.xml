@@ -43,6 +43,12 @@
     <choice value="raw"/>
     <choice value="none"/>
   </arg>
+  <arg name="console" default="false" description="Serve the console, and print its address"/>
+  <arg name="console_host" default="127.0.0.1"
+       description="The address that the console listens on; 0.0.0.0 opens it to every network"/>
+  <arg name="console_port" default="8642" description="The console's port; 0 for any that is free"/>
+  <arg name="console_joypad" default="$(var console)"
+       description="Run the joypad node for the console's driving; false if another machine runs one"/>
   <arg name="rviz" default="false" description="Open RViz"/>
 
   <!-- A launch that is killed ends nothing, so the kernel is asked to. -->
@@ -118,10 +124,14 @@
       <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     </node>
 
-    <node pkg="heed_ros" exec="joypad" exec_name="joypad" if="$(var joypad)" output="screen"
+    <!-- For the console alone, the joypad node leaves alone whatever pad the robot came with. -->
+    <let name="steered" value="$(var console_joypad)"/>
+    <let name="steered" value="true" if="$(var joypad)"/>
+    <node pkg="heed_ros" exec="joypad" exec_name="joypad" if="$(var steered)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
       <param name="pad" value="$(var pad)" type="str"/>
+      <param name="reads_pad" value="$(var joypad)" type="bool"/>
       <param name="weights" value="$(var weights)" type="str"/>
       <param name="confirm_button" value="$(var confirm_button)" type="int"/>
     </node>
@@ -129,6 +139,12 @@
     <node pkg="heed_ros" exec="monitor" exec_name="monitor" if="$(var monitor)" output="screen"
           launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
       <param name="robot" value="$(var profile)" type="str"/>
+    </node>
+
+    <node pkg="heed_ros" exec="console" exec_name="console" if="$(var console)" output="screen"
+          launch-prefix="$(var hold)" respawn="true" respawn_delay="1.0">
+      <param name="host" value="$(var console_host)" type="str"/>
+      <param name="port" value="$(var console_port)" type="int"/>
     </node>
 
     <node pkg="rviz2" exec="rviz2" exec_name="rviz2" if="$(var rviz)" launch-prefix="$(var tied)"

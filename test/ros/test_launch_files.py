@@ -90,6 +90,14 @@ def test_every_launch_records_on_request(file):
     parameters_of("recorder").model_validate(recorder.parameters)
 
 
+@pytest.mark.parametrize("file", FILES)
+def test_every_launch_serves_the_console_on_request_and_on_loopback(file):
+    programs = by_name(file, robot="burger", console=True)
+    given = parameters_of("console").model_validate(programs["console"].parameters)
+    assert given == parameters_of("console")(host="127.0.0.1")
+    assert programs["joypad"].parameters["reads_pad"] == (file == "teach.launch.xml")
+
+
 def test_a_launch_that_would_record_over_something_starts_nothing(tmp_path):
     with pytest.raises(LaunchError, match="never overwrites"):
         describe("turtlebot.launch.xml", robot="burger", record=tmp_path)

@@ -33,7 +33,7 @@ class Played(NamedTuple):
 
 
 class Playback:
-    def __init__(self, bag: Bag, topics: RobotTopics, senses: Senses | None = None) -> None:
+    def __init__(self, bag: Bag | None, topics: RobotTopics, senses: Senses | None = None) -> None:
         self._records = Records(bag, topics)
         self._undecoded = self._misfits = 0
         handlers = {

@@ -55,11 +55,18 @@ def console(
         str | None, typer.Option(metavar="NAME", help="For a bag: the robot's profile.")
     ] = None,
     topic: Topics = None,
+    scenario: Annotated[
+        str | None, typer.Option(metavar="S", help="For a bag's shadow: the site and its tasks.")
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(metavar="T", help="For a bag's shadow: a task to run. May be repeated."),
+    ] = None,
     no_browser: NoBrowser = False,
 ) -> None:
     """Watch and steer the simulator or a running robot, or look through a bag, in a browser."""
     simulated = {"--weights": weights, "--seed": seed, "--set": changes}
-    recorded = {"--robot": robot, "--topic": topic}
+    recorded = {"--robot": robot, "--topic": topic, "--scenario": scenario, "--task": task}
     if what is None and namespace is None and not find_spec("rclpy"):
         typer.echo(NO_ROS, err=True)
         what = "demo"
@@ -73,7 +80,14 @@ def console(
         _refuse("a bag", simulated)
         from heed.console.playback import BagSource
 
-        source = BagSource(what, robot=robot, namespace=namespace, topics=chosen_topics(topic))
+        source = BagSource(
+            what,
+            robot=robot,
+            namespace=namespace,
+            topics=chosen_topics(topic),
+            scenario=scenario,
+            tasks=task or (),
+        )
         _show(source, host, port, no_browser)
     else:
         _refuse("the simulator", recorded | {"--namespace": namespace})

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
+from heed.console.address import HOST, PORT
 from heed.files.model import Model
 
 Switch: TypeAlias = bool | Literal["auto"]
@@ -48,6 +49,12 @@ class TeachingParameters(Parameters):
 
 class JoypadParameters(TeachingParameters):
     pad: str = Field("standard", description="a shipped profile of a pad, or a file")
+    reads_pad: bool = Field(True, description="whether to read joy, or only the console")
+
+
+class ConsoleParameters(Parameters):
+    host: str = Field(HOST, description="the address to listen on; 0.0.0.0 for every network")
+    port: int = Field(PORT, ge=0, le=65535, description="0 for any that is free")
 
 
 class EffectParameters(TeachingParameters):

@@ -80,6 +80,8 @@ CONFIRM = "heed/confirm"
 
 # Driving and teaching with a joypad.
 OVERRIDE = Topic("heed/override", msg.Override, LAST_LATCHED, LAST_LATCHED)
+REMOTE = Topic("heed/remote", msg.Remote, QoSProfile(depth=1), RELIABLE)
+PROGRESS = Topic("heed/progress", msg.Progress, LAST_LATCHED, LAST_LATCHED)
 KEYFRAME = Topic("heed/keyframe", msg.Keyframe, LAST_LATCHED, LAST_LATCHED)
 WEIGHTS = Topic("heed/weights", msg.Weights, LAST_LATCHED, LAST_LATCHED)
 LESSON = Topic("heed/lesson", msg.Lesson, QoSProfile(depth=200), QoSProfile(depth=200))

@@ -21,6 +21,8 @@ class Minutes:
         )
         self._decision = b""
         """The latest. It stays serialised while the person only watches."""
+        self._takeovers = 0
+        """Since the last keep, at most."""
 
     def take(self, decision: bytes, grip: Grip) -> None:
         self._decision = decision
@@ -34,8 +36,15 @@ class Minutes:
             self.order("abandon" if grip.spoilt else "release")
 
     def order(self, kind: Kind, node: str = "") -> None:
+        self._takeovers = 0 if kind == "keep" else self._takeovers + (kind in ("release", "prefer"))
         if self._decision:
             self._transcript.order(self._time(), kind, node)
+
+    def undo(self) -> None:
+        """Note that the whole lesson is taken back. To forget more than there is does nothing."""
+        for _ in range(max(self._takeovers, 1)):
+            self.order("forget")
+        self._takeovers = 0
 
     def _time(self) -> float:
         return read_stamp(deserialize_message(self._decision, msg.Decision).stamp)

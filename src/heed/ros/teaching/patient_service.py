@@ -1,6 +1,6 @@
-"""A service whose reply may take seconds, on a node that must never wait."""
+"""Services whose replies may take seconds, on a node that must never wait."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import rclpy
@@ -14,11 +14,11 @@ POLL = 0.1
 """s between looks for a request, or for a reply that has become ready."""
 
 
-class PatientService:
-    """The nodes' own executor cannot await, so a hidden node on an ordinary one serves it."""
+class PatientServices:
+    """The nodes' own executor cannot await, so a hidden node on an ordinary one serves them."""
 
     def __init__(
-        self, host: Host[Any], service: Service, serve: Callable[[Any, Any], Awaitable[Any]]
+        self, host: Host[Any], services: Mapping[Service, Callable[[Any, Any], Awaitable[Any]]]
     ) -> None:
         self._node = rclpy.create_node(
             f"_{host.get_name()}",
@@ -27,13 +27,14 @@ class PatientService:
             enable_rosout=False,
             start_parameter_services=False,
         )
-        self._node.create_service(service.type, host.resolve_service_name(service.name), serve)
+        for service, serve in services.items():
+            self._node.create_service(service.type, host.resolve_service_name(service.name), serve)
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
         host.every(POLL, lambda: self._executor.spin_once(0))
 
     def future(self) -> Future:
-        """Return something for `serve` to await."""
+        """Return something for a service to await."""
         return Future(executor=self._executor)
 
     def close(self) -> None:

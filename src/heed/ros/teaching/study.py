@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from heed_ros import msg
 from rclpy.serialization import deserialize_message
 
+from heed.console.lesson import MOST_REMARKS, lesson_of
+from heed.console.source import Lesson
 from heed.errors import InputError, Origin
 from heed.executive.blueprint import Blueprint
+from heed.executive.library import Library
 from heed.executive.weights import Weights
 from heed.messages.decisions import read_record
 from heed.messages.keyframes import read_blueprint
@@ -36,11 +39,12 @@ class End(NamedTuple):
     """None if nothing is to be learned."""
 
 
-class Prefer(NamedTuple):
-    node: str
+class Request(NamedTuple):
+    name: Literal["prefer", "keep", "undo"]
+    node: str = ""
 
 
-Event: TypeAlias = Cycle | Begin | End | Prefer
+Event: TypeAlias = Cycle | Begin | End | Request
 
 
 class Report(NamedTuple):
@@ -48,8 +52,10 @@ class Report(NamedTuple):
     """None if they are as last reported."""
     remarks: list[str]
     answers: list[tuple[bool, str]]
-    """For each `Prefer`, whether it was taught and what to reply; a fault leaves the rest out."""
+    """For each `Request`, whether it was done and what to reply; a fault leaves the rest out."""
     fault: str
+    lesson: Lesson | None = None
+    """None if it is as last reported."""
 
 
 class Study:
@@ -64,6 +70,11 @@ class Study:
         self._following: Path | None = None
         """The note whose every cycle this tutor has seen so far."""
         self._concluding: Path | None = None
+        self._remarks: list[str] = []
+        self._first = 0
+        """The index of the first takeover of the lesson that is shown."""
+        self._kept: int | None = None
+        """How many there were when that lesson was kept. It is shown until the next begins."""
 
     def attend(self, events: Sequence[Event]) -> Report:
         if self._reported is not None:  # the executive has its weights, so prepare for a fit
@@ -82,16 +93,34 @@ class Study:
         report.remarks.extend(remark.text for remark in self._tutor.remarks)
         self._tutor.remarks.clear()
         reported, self._reported = self._reported, self._tutor.weights
+        if report.remarks or reported is not self._reported:
+            report = report._replace(lesson=self._lesson(self._tutor, report.remarks))
         return report if reported is self._reported else report._replace(weights=self._reported)
+
+    def _lesson(self, tutor: Tutor, remarks: list[str]) -> Lesson:
+        course, self._remarks = tutor.course, [*self._remarks, *remarks][-MOST_REMARKS:]
+        under_way = tutor.weights is not course.weights
+        if self._kept is not None and (under_way or len(course.takeovers) > self._kept):
+            self._first, self._kept = self._kept, None
+        return lesson_of(
+            course,
+            self._first,
+            Library([]),  # this node has no scenario; the takeovers tell who is whose rival
+            now=tutor.weights,
+            remarks=self._remarks,
+            can_undo=self._kept is None,
+            file=str(self._path),
+        )
 
     def _is_outdated(self, events: Sequence[Event]) -> bool:
         """After a fault, it is worth another try when there is something new to learn."""
-        news = self._tutor is None and any(isinstance(event, End | Prefer) for event in events)
+        news = self._tutor is None and any(isinstance(event, End | Request) for event in events)
         return news or self._version != _version(self._path)
 
     def _open(self) -> None:
         self._version, self._following, self._concluding = _version(self._path), None, None
         course = Course.load(self._path, missing_ok=True)
+        self._first, self._kept = len(course.takeovers), None
         self._tutor = Tutor(course, self._robot, self._settings, partial(self._save, course))
         for note in pending(self._path):
             self._replay(self._tutor, note)
@@ -108,16 +137,29 @@ class Study:
                 self._conclude(tutor, note, order)
             case End(note, _):
                 self._replay(tutor, note)
-            case Prefer(node):
+            case Request():
                 said = len(tutor.remarks)
                 try:
-                    tutor.name_winner(node)
+                    self._grant(tutor, event)
                 except InputError as error:
                     if error.origin:  # a file is at fault, and not the name
                         raise
                     answers.append((False, str(error)))
                 else:
                     answers.append((True, "; ".join(each.text for each in tutor.remarks[said:])))
+
+    def _grant(self, tutor: Tutor, request: Request) -> None:
+        match request.name:
+            case "prefer":
+                tutor.name_winner(request.node)
+            case "keep":
+                self._keep(tutor)
+            case "undo":
+                tutor.forget(whole_lesson=True)
+
+    def _keep(self, tutor: Tutor) -> None:
+        tutor.keep()
+        self._kept = len(tutor.course.takeovers)
 
     def _replay(self, tutor: Tutor, note: Path) -> None:
         cycles, order = read_note(note)
@@ -134,7 +176,8 @@ class Study:
 
     def _conclude(self, tutor: Tutor, note: Path, order: Order) -> None:
         self._concluding = note
-        {"release": tutor.release, "keep": tutor.keep, "forget": tutor.forget}[order]()
+        keep = partial(self._keep, tutor)
+        {"release": tutor.release, "keep": keep, "forget": tutor.forget}[order]()
         self._strike_off()
 
     def _save(self, course: Course) -> None:

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
-from typing import Protocol
+from typing import Any, Protocol
 
 from heed_ros import srv
 from rclpy.task import Future as Reply
@@ -20,8 +20,9 @@ from heed.ros.messages.types import ROS
 from heed.ros.parameters import JoypadParameters
 from heed.ros.teaching.minutes import Minutes
 from heed.ros.teaching.notes import Cycle, Note, Order
-from heed.ros.teaching.patient_service import PatientService
-from heed.ros.teaching.study import Begin, End, Event, Prefer, Report, attend
+from heed.ros.teaching.patient_service import PatientServices
+from heed.ros.teaching.progress import progress_message
+from heed.ros.teaching.study import Begin, End, Event, Report, Request, attend
 from heed.ros.teaching.taught import weights_path
 from heed.teaching.pad import Grip
 from heed.worker import Worker
@@ -48,18 +49,26 @@ class Tuition:
         self._note: Note | None = None
         self._events: list[Event] = []
         self._replies: list[Reply] = []
-        """To the `Prefer` events that have yet to be sent."""
+        """To the `Request` events that have yet to be sent."""
         self._job: tuple[Future[Report], list[Reply]] | None = None
         self._fault = self._unwritable = ""
         self._minutes = Minutes(node)
         node.listen(topics.DECISION, self._on_decision, raw=True)
-        self._prefer = PatientService(node, names.PREFER, self._serve_prefer)
+        self._services = PatientServices(
+            node,
+            {
+                names.PREFER: self._serve_prefer,
+                names.KEEP: partial(self._serve, Request("keep")),
+                names.UNDO: partial(self._serve, Request("undo")),
+            },
+        )
         self._worker = Worker(preload=attend.__module__) if find_spec("torch") else None
         if self._worker is None:
             say(NO_TORCH, trouble=True)
             return
         node.get_logger().info(f"lessons are saved in {self._path}")
         self._snapshots = node.advertise(topics.WEIGHTS)
+        self._progress = node.advertise(topics.PROGRESS)
         node.listen(topics.KEYFRAME, self._on_keyframe, raw=True)
         node.every(EXCHANGE, partial(self._exchange, self._worker))
 
@@ -76,7 +85,7 @@ class Tuition:
     def close(self) -> None:
         """Let the tutor finish, so that the weights file is up to date."""
         self._abandon()
-        self._prefer.close()
+        self._services.close()
         if self._worker:
             if any(isinstance(event, End) for event in self._events):
                 self._worker.submit(self._attend, self._events)
@@ -136,6 +145,8 @@ class Tuition:
     def _pass_on(self, report: Report, replies: list[Reply]) -> None:
         if report.weights is not None:
             self._snapshots.publish(weights_message(ROS, report.weights))
+        if report.lesson is not None:
+            self._progress.publish(progress_message(report.lesson))
         for remark in report.remarks:
             self._say(remark, trouble=False)
         if report.fault and report.fault != self._fault:
@@ -144,18 +155,22 @@ class Tuition:
         for reply in replies:
             reply.set_result(next(answers, (False, report.fault)))
 
-    async def _serve_prefer(
-        self, request: srv.Prefer.Request, response: srv.Prefer.Response
-    ) -> srv.Prefer.Response:
+    async def _serve_prefer(self, request: srv.Prefer.Request, response: Any) -> Any:
+        return await self._serve(Request("prefer", request.node), request, response)
+
+    async def _serve(self, request: Request, _: object, response: Any) -> Any:
         if self._worker is None:
             response.message = NO_TORCH
-        elif time.monotonic() - self._decided > STALE:
+        elif request.name == "prefer" and time.monotonic() - self._decided > STALE:
             response.message = "no executive is deciding anything. Try `heed doctor`."
         elif self._grip.teaching:
-            response.message = "a takeover is under way. Let go of the pad first."
+            response.message = "a takeover is under way. Let go of the controls first."
         else:
-            self._minutes.order("prefer", request.node)
-            self._events.append(Prefer(request.node))
-            self._replies.append(reply := self._prefer.future())
+            if request.name == "undo":
+                self._minutes.undo()
+            else:
+                self._minutes.order(request.name, request.node)
+            self._events.append(request)
+            self._replies.append(reply := self._services.future())
             response.success, response.message = await reply
         return response

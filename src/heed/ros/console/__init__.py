@@ -1,0 +1,1 @@
+"""The live robot, as the console sees and steers it."""

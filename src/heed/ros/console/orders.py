@@ -1,0 +1,141 @@
+"""The page's orders, through the action and the services that the command line uses."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any
+
+from heed_ros.action import RunTask
+from rclpy.action import ActionClient
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from std_msgs.msg import Bool
+
+from heed.console.source import Order
+from heed.errors import InputError
+from heed.maps import Map
+from heed.ros import topics
+from heed.ros.control import names
+from heed.ros.control.client import REPEAT
+from heed.ros.control.names import Service
+from heed.ros.qos_events import PublisherEventCallbacks
+from heed.world.points import CLICK_WEIGHT, goto_point, is_goto_point
+
+PATIENCE, FIT = 5.0, 60.0
+"""s to wait for a node's reply, and for the tutor's."""
+POLL = 0.01
+"""s between looks for a reply."""
+SERVICES = (
+    *(names.STOP, names.PAUSE, names.RESUME, names.REWEIGHT, names.CONFIRM, names.STATUS),
+    *(names.EMERGENCY_STOP, names.HAND_BACK, names.KEEP, names.UNDO, names.PREFER),
+)
+
+
+class Orders:
+    """Spins its node only while an order waits, and no order waits for another."""
+
+    def __init__(self, node: Node, floor: Callable[[], Map | None]) -> None:
+        self._floor = floor
+        self._executor = SingleThreadedExecutor(context=node.context)
+        # Made at once: DDS drops a reply to a client that the server has yet to find.
+        self._clients = {each.name: node.create_client(each.type, each.name) for each in SERVICES}
+        self._action = ActionClient(node, RunTask, names.RUN_TASK)
+        stop, quiet = topics.EMERGENCY_STOP, PublisherEventCallbacks(use_default_callbacks=False)
+        self._stops = node.create_publisher(Bool, stop.name, stop.offered, event_callbacks=quiet)
+        self._executor.add_node(node)
+        self.by_name: dict[str, Order] = {
+            "start": self.start,
+            "goto": self.goto,
+            "stop": lambda task="": self._steer(names.STOP, task=task),
+            "pause": lambda task="": self._steer(names.PAUSE, task=task),
+            "resume": lambda task="": self._steer(names.RESUME, task=task),
+            "reweight": lambda task, weight: self._steer(
+                names.REWEIGHT, task=task, weight=float(weight)
+            ),
+            "estop": self.estop,
+            "hand_back": lambda: self._tell(names.HAND_BACK),
+            "confirm": lambda: self._tell(names.CONFIRM),
+            "keep": lambda: self._tell(names.KEEP, FIT),
+            "undo": lambda: self._tell(names.UNDO, FIT),
+            "prefer": lambda node: self._tell(names.PREFER, FIT, node=node),
+        }
+
+    def close(self) -> None:
+        self._executor.shutdown()
+        self._action.destroy()
+
+    async def start(self, task: str, weight: float = 1.0, mode: str = "alongside") -> str:
+        """The goal is never cancelled, so the task outlives the page and this process."""
+        await self._call(names.STATUS)  # shows that the executive has found this node
+        if not await self._wait(self._action.server_is_ready, PATIENCE):
+            raise _silence("executive")
+        steps: list[Any] = []
+        goal = RunTask.Goal(task=str(task), weight=float(weight), mode=mode)
+        sent = self._action.send_goal_async(goal, steps.append)
+        if not await self._wait(sent.done, PATIENCE):
+            raise InputError(f"the executive did not answer, yet {task} may have started")
+        ended = sent.result().get_result_async()
+        await self._wait(lambda: steps or ended.done(), REPEAT)
+        if not ended.done():
+            return f"started {task}"
+        result = ended.result().result
+        if result.refused:
+            raise InputError(result.reason)
+        return f"{task} {result.status}" + (f": {result.reason}" if result.reason else "")
+
+    async def goto(self, x: float, y: float) -> str:
+        task = goto_point(x, y, self._floor())
+        for earlier in filter(is_goto_point, (await self._running()).values()):
+            await self._call(names.STOP, task=earlier)
+        return await self.start(task, CLICK_WEIGHT)
+
+    async def estop(self, engaged: bool) -> str:
+        if engaged:
+            self._stops.publish(Bool(data=True))
+        return await self._tell(names.EMERGENCY_STOP, data=bool(engaged))
+
+    async def _running(self) -> dict[int, str]:
+        tasks = (await self._call(names.STATUS)).tasks
+        return {each.id: each.task for each in tasks if each.status == "running"}
+
+    async def _steer(self, service: Service, task: str | int, **request: Any) -> str:
+        """A task is given by its name or by its id."""
+        if isinstance(task, int):
+            if (name := (await self._running()).get(task)) is None:
+                raise InputError("that task is no longer running")
+            task = name
+        return await self._tell(service, task=task, **request)
+
+    async def _tell(self, service: Service, patience: float = PATIENCE, **request: Any) -> str:
+        reply = await self._call(service, patience, **request)
+        if not reply.success:
+            raise InputError(reply.message)
+        return str(reply.message)
+
+    async def _call(self, service: Service, patience: float = PATIENCE, **request: Any) -> Any:
+        client, deadline = self._clients[service.name], time.monotonic() + patience
+        asked: list[Any] = []
+        ready = await self._wait(client.service_is_ready, PATIENCE)
+        try:
+            while ready and time.monotonic() < deadline:
+                if service.repeatable or not asked:
+                    asked.append(client.call_async(service.type.Request(**request)))
+                if await self._wait(lambda: any(reply.done() for reply in asked), REPEAT):
+                    return next(reply.result() for reply in asked if reply.done())
+        finally:
+            for reply in asked:
+                client.remove_pending_request(reply)
+        raise _silence(service.server)
+
+    async def _wait(self, condition: Callable[[], object], seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not condition():
+            if time.monotonic() > deadline:
+                return False
+            await asyncio.sleep(POLL)
+            self._executor.spin_once(0)
+        return True
+
+
+def _silence(server: str) -> InputError:
+    return InputError(f"no {server} answered. Try `heed doctor`.")

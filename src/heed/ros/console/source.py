@@ -1,0 +1,210 @@
+"""A live robot as the console's source."""
+
+import asyncio
+import math
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import rclpy
+from heed_ros.msg import Remote
+from rclpy.node import Node
+
+from heed.console.cast import cast_of
+from heed.console.source import Cast, Lesson, Snapshot, Source
+from heed.errors import InputError
+from heed.geometry import Velocity
+from heed.maps import Map
+from heed.messages.about import read_about
+from heed.messages.maps import read_map
+from heed.pages.backdrop import map_backdrop
+from heed.pilot import library_of
+from heed.robot import load_robot
+from heed.ros import topics
+from heed.ros.console.ears import Ears
+from heed.ros.console.film import Film
+from heed.ros.console.history import KEPT, History
+from heed.ros.console.orders import Orders
+from heed.ros.console.tape import Heard
+from heed.ros.console.troubles import troubles
+from heed.ros.control.client import connect
+from heed.ros.teaching.progress import read_progress
+
+WATCHED, UNWATCHED = 0.05, 0.25
+"""s between two takings of the messages, while somebody looks and while nobody does."""
+LINGER = 3.0
+"""s after the last snapshot at which nobody is taken to be looking."""
+REDRAW = 5.0
+"""s between two backdrops from the executive's grid, at least."""
+DISCOVERY = 2.0
+"""s for which `open_source` waits to hear which robot this is."""
+
+_ALWAYS = (
+    *(topics.ABOUT, topics.PROGRESS, topics.SPEECH._replace(requested=topics.QUEUED)),
+    *(topics.KEYFRAME._replace(requested=topics.LATCHED), topics.FEARED),
+    *(t._replace(requested=topics.BATCHED) for t in KEPT if t.requested != topics.LAST_LATCHED),
+)
+
+
+class LiveSource(Source):
+    """Starts no thread and is never woken: it takes what DDS has kept for it, on a timer."""
+
+    kind = "robot"
+
+    def __init__(self, listener: Node, caller: Node) -> None:
+        """Neither node may be on an executor."""
+        self.title = self._namespace = listener.get_namespace()
+        self.robot, self.cast = load_robot("burger"), Cast()
+        """Until the executive says otherwise; nothing can be driven before then."""
+        self.lesson = Lesson()
+        began = time.monotonic()
+        self._ears, self._film = Ears(listener, began), Film(listener, began)
+        self._history = History()
+        self._orders = Orders(caller, lambda: self._map)
+        self.timeline, self.orders = self._history.timeline, self._orders.by_name
+        remote = topics.REMOTE
+        self._remote = listener.create_publisher(remote.type, remote.name, remote.offered)
+        self._sender, self._driving = uuid4().hex, False
+        self._looked = self._drawn = -math.inf
+        self._files: object = None
+        self._map: Map | None = None
+        self._backdrop: tuple[int, Callable[[], dict[str, Any] | None]] = 0, lambda: None
+        self._fault = ""
+        self._ears.listen(_ALWAYS)
+
+    def greet(self, seconds: float) -> None:
+        """Wait for the executive to say which robot this is, but no longer than so long."""
+        while self._files is None and self._ears.now() < seconds:
+            time.sleep(WATCHED)
+            self._take()
+
+    async def run(self, moved_on: Callable[[], None]) -> None:
+        while True:
+            watched = self._ears.now() - self._looked < LINGER
+            unmapped = watched and self._map is None
+            self._ears.listen((*_ALWAYS, topics.GRID) if unmapped else _ALWAYS)
+            self._film.shoot(self.robot.camera if watched and self._files else None)
+            self._take()
+            if watched:
+                self._history.catch_up(self._ears.taken)
+                moved_on()
+            await asyncio.sleep(WATCHED if watched else UNWATCHED)
+
+    async def snapshot(self, at: float | None) -> Snapshot:
+        self._looked, now = self._ears.now(), self._ears.taken
+        sight = self._history.sight(now if at is None else min(at, now))
+        if at is not None and at < self._history.tape.start:
+            found = ["this is too long ago for the console; record a bag to keep all of a run"]
+        else:
+            remarks = self.lesson.remarks if self.lesson else ()
+            found = troubles(self._history, now if at is None else at, self._namespace, remarks)
+        return replace(
+            self._history.snapshot(sight),
+            exposure=self._film.exposure(sight),
+            troubles=[*filter(None, [self._fault]), *found],
+        )
+
+    def backdrop(self) -> tuple[int, Callable[[], dict[str, Any] | None]]:
+        return self._backdrop
+
+    def drive(self, command: Velocity | None, *, teach: bool) -> None:
+        if command is None:
+            self._give_up("let_go")
+            return
+        if (joypads := self._remote.get_subscription_count()) != 1:
+            raise InputError(
+                f"driving needs one joypad node, and {joypads or 'none'} can be heard. "
+                "console:=true and joypad:=true each start one."
+            )
+        if self._files is None:
+            raise InputError("no executive has said which robot this is. Try `heed doctor`.")
+        self._driving = True
+        self._send("teach" if teach else "drive", command)
+
+    def lose_driver(self) -> None:
+        self._give_up("lost")
+
+    def close(self) -> None:
+        self.lose_driver()
+        self._orders.close()
+
+    def _give_up(self, hand: str) -> None:
+        if self._driving:
+            self._driving = False
+            self._send(hand, Velocity())
+
+    def _send(self, hand: str, command: Velocity) -> None:
+        forward, turn = map(float, command)
+        self._remote.publish(Remote(sender=self._sender, hand=hand, forward=forward, turn=turn))
+
+    def _take(self) -> None:
+        for heard in self._ears.take():
+            try:
+                self._hear(heard)
+            except InputError as error:
+                self._fault = str(error)
+
+    def _hear(self, heard: Heard) -> None:
+        match heard.topic:
+            case topics.ABOUT.name:
+                self._learn(heard)
+            case topics.PROGRESS.name:
+                self.lesson = read_progress(heard.decode())
+            case topics.GRID.name:
+                if heard.time - self._drawn >= REDRAW:
+                    self._drawn = heard.time
+                    self._lay(read_map(heard.decode()))
+            case _:
+                self._history.tape.add(heard)
+
+    def _lay(self, floor: Map) -> None:
+        self._backdrop = self._backdrop[0] + 1, cache(partial(map_backdrop, floor))
+
+    def _learn(self, heard: Heard) -> None:
+        about, self._fault = read_about(heard.decode()), ""
+        self.robot, self._map = about.robot, about.map
+        if about.map:
+            self._lay(about.map)
+        if about.files == self._files:  # it is sent again as each node starts
+            return
+        self._files, scenario = about.files, about.files[0][0]
+        named = Path(scenario).stem if scenario != Path(os.devnull).name else "no scenario"
+        self.title = named if self._namespace == "/" else f"{self._namespace}: {named}"
+        with tempfile.TemporaryDirectory() as folder:
+            site = about.site(Path(folder))
+            self.cast = cast_of(site, library_of(site))
+
+
+@contextmanager
+def source_in(namespace: str) -> Iterator[LiveSource]:
+    """Yield the robot in a namespace, for a process that has initialised ROS."""
+    with ExitStack() as cleanup:
+        nodes = []
+        for role in ("listener", "caller"):
+            nodes.append(
+                rclpy.create_node(
+                    f"_console_{role}_{os.getpid()}",
+                    namespace=namespace,
+                    enable_rosout=False,
+                    start_parameter_services=False,
+                )
+            )
+            cleanup.callback(nodes[-1].destroy_node)
+        source = LiveSource(*nodes)
+        cleanup.callback(source.close)
+        yield source
+
+
+@contextmanager
+def open_source(namespace: str = "", timeout: float = DISCOVERY) -> Iterator[LiveSource]:
+    """Yield the robot in a namespace, whether or not it is heard within `timeout` s."""
+    with connect(namespace, timeout) as client, source_in(client.node.get_namespace()) as source:
+        source.greet(timeout)
+        yield source

@@ -1,0 +1,26 @@
+"""What a person at the console should know to be wrong with a live robot."""
+
+from collections.abc import Collection
+
+from heed.bags.playback import STALE
+from heed.ros import topics
+from heed.ros.console.history import History
+
+ECHO = 10.0
+"""s for which what the robot has said is shown."""
+
+
+def troubles(history: History, time: float, namespace: str, remarks: Collection[str]) -> list[str]:
+    """Return those of a time. The tutor's `remarks` are shown elsewhere."""
+    found = []
+    for node, topic in (
+        ("executive", topics.DECISION),
+        ("perception node", topics.PERCEPTS),
+        ("guard", topics.GUARD_STATE),
+    ):
+        if (heard := history.tape.last(topic, time)) is None:
+            found.append(f"no {node} has been heard in {namespace}. Try `heed doctor`.")
+        elif time - heard.time > STALE:
+            found.append(f"the {node} has been silent for {time - heard.time:.0f} s")
+    said = history.last(topics.SPEECH, time, lambda speech: str(speech.data), within=ECHO)
+    return [*found, said] if said and said not in remarks else found
