@@ -15,6 +15,16 @@ const [SNAP, TICK] = [5, 80];
 /** The lanes that are told in words at the cursor, and have no rows. */
 const UNDRAWN = ["cause"];
 
+/** An arrangement: the keys of the lanes to show, from the top, and how to make each. */
+export const EVERY_LANE = {
+  keys: (history) =>
+    [...history.lanes.values()]
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ key }) => key)
+      .filter((key) => !UNDRAWN.includes(key)),
+  lane: (...parts) => new Lane(...parts),
+};
+
 export class TimelineView extends EventTarget {
   #history;
   #root;
@@ -27,9 +37,9 @@ export class TimelineView extends EventTarget {
   #body = element("div", { className: "lanes" }, this.#needle);
   #clock = element("output", { className: "clock", ariaLive: "off" });
   #redraw;
-  #makeLane;
+  #arrangement;
 
-  constructor(root, history, makeLane = (...parts) => new Lane(...parts)) {
+  constructor(root, history, arrangement = EVERY_LANE) {
     super();
     this.#root = root;
     this.#history = history;
@@ -52,13 +62,13 @@ export class TimelineView extends EventTarget {
     history.addEventListener("change", () => this.#update());
     this.#listenToKeys();
     this.#listenToPointers();
-    history.addEventListener("clear", () => this.arrange(this.#makeLane));
-    this.arrange(makeLane);
+    history.addEventListener("clear", () => this.arrange(this.#arrangement));
+    this.arrange(arrangement);
   }
 
-  /** Make the lanes anew with `makeLane(history, key, onpick)`, which may leave one out by null. */
-  arrange(makeLane) {
-    this.#makeLane = makeLane;
+  /** Make the lanes anew, in an arrangement such as EVERY_LANE. */
+  arrange(arrangement) {
+    this.#arrangement = arrangement;
     this.#lanes.clear();
     this.#body.replaceChildren(this.#needle);
     this.#update();
@@ -118,13 +128,10 @@ export class TimelineView extends EventTarget {
     const onpick = (detail) => this.dispatchEvent(new CustomEvent("pick", { detail }));
     let above = this.#needle;
     if (this.#history.reach && this.#zoomed?.[1] > this.#history.reach) this.#zoomed = null;
-    for (const { key } of [...this.#history.lanes.values()].sort((a, b) => a.rank - b.rank)) {
-      if (UNDRAWN.includes(key)) continue;
+    for (const key of this.#arrangement.keys(this.#history)) {
       if (!this.#lanes.has(key)) {
-        const lane = this.#makeLane(this.#history, key, onpick);
-        if (!lane) continue;
-        this.#lanes.set(key, lane);
-        above.after(lane.root);
+        this.#lanes.set(key, this.#arrangement.lane(this.#history, key, onpick));
+        above.after(this.#lanes.get(key).root);
       }
       this.#lanes.get(key).update();
       above = this.#lanes.get(key).root;

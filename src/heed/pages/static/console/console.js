@@ -24,6 +24,7 @@ function leaveOutWhatDoesNotApply() {
   for (const part of document.querySelectorAll("[data-live]")) part.hidden = kind === "bag";
   byId("controls-card").hidden = kind === "bag";
   byId("lesson-card").hidden = !teach;
+  if (!teach) byId("feelings-card").before(byId("camera-card")); // into the lesson's room
 }
 
 /** Show the camera and the feelings from the first frame that has any, so that nothing jumps. */

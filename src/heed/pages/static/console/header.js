@@ -125,7 +125,8 @@ export class Header {
   }
 }
 
-function driver({ driver, takeover, paused, winners }) {
+function driver({ stopped, driver, takeover, paused, winners }) {
+  if (stopped) return "Stopped";
   if (driver === "you") return "You drive";
   if (driver === "other") return "Another viewer drives";
   if (takeover) return "A person drives";

@@ -49,7 +49,6 @@ export class Link extends EventTarget {
   ask(name, fields = {}) {
     if (this.#socket?.readyState !== WebSocket.OPEN)
       return Promise.reject(new Error("Not sent: there is no connection."));
-    if (name === "drive") this.seek(null); // nobody should steer by an old picture
     const id = ++this.#lastId;
     this.#socket.send(JSON.stringify({ ...fields, ask: name, id }));
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));

@@ -16,5 +16,5 @@ export function listenToShortcuts(link, transport) {
     p: () => transport.toggle(),
     l: () => transport.goLive(),
   };
-  onKeys(document, actions, ({ target }) => !target.matches("input, textarea"));
+  onKeys(document, actions, ({ target }) => !target.matches("input:not([type=checkbox], [type=number]), textarea"));
 }

@@ -4,6 +4,8 @@ import { button, byId, element, put } from "../dom.js";
 
 /** Completions that are offered at once. */
 const MOST_COMPLETIONS = 40;
+/** The behaviours that may wait for a person to confirm. */
+const HANDLING = /^(pick|drop)\((.*)\)$/;
 const SIGNS = { running: "▶", paused: "❚❚", done: "✓", failed: "✕", stopped: "■" };
 
 export class TasksView {
@@ -17,7 +19,6 @@ export class TasksView {
     this.#link = link;
     this.#onNode = onNode;
     const [field, offer] = [byId("task"), () => this.#complete()];
-    field.placeholder = "Start a task  ( / )";
     field.onfocus = offer;
     field.oninput = () => {
       this.#refuse("");
@@ -32,9 +33,10 @@ export class TasksView {
     byId("pause-all").onclick = () => link.order(this.#isPaused ? "resume" : "pause");
   }
 
-  show({ tasks, paused }) {
+  show({ tasks, paused, winners }) {
     // Orders act on the present, so none is offered beside an old list.
     const isNow = this.#link.at === null;
+    this.#showRequest(isNow && this.#link.can("confirm") ? Object.values(winners) : []);
     const seen = JSON.stringify([tasks, paused, isNow]);
     if (seen === this.#seen) return;
     [this.#seen, this.#isPaused] = [seen, paused];
@@ -60,6 +62,13 @@ export class TasksView {
       row.show(task, isNow);
       if (list.children[i] !== row.root) list.insertBefore(row.root, list.children[i] ?? null);
     });
+  }
+
+  #showRequest(winners) {
+    const [, kind, object] = winners.map((node) => node.match(HANDLING)).find(Boolean) ?? [];
+    const words = { pick: `Is ${object} on the robot?`, drop: `Is ${object} off the robot?` };
+    put(byId("request"), { hidden: !kind });
+    put(byId("requested"), { textContent: words[kind] ?? "" });
   }
 
   async #start(task) {
@@ -148,7 +157,7 @@ class TaskRow {
     const state = status === "running" && paused ? "paused" : status;
     const note =
       state === "running"
-        ? [standing && "standing", step !== name && step].filter(Boolean).join(" · ") || state
+        ? [standing && "standing", step && step !== name && `→ ${step}`].filter(Boolean).join(" · ") || state
         : [state, reason].filter(Boolean).join(": ");
     const verb = `${paused ? "Resume" : "Pause"} ${name}`;
     put(this.root, { className: state });

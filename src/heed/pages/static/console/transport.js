@@ -1,16 +1,16 @@
 // Moving through time: the timeline, playing and pausing, and the way back to the present.
 
 import { byId, put } from "../dom.js";
-import { Lane } from "../lane.js";
-import { TimelineView } from "../timeline.js";
+import { EVERY_LANE, TimelineView } from "../timeline.js";
 import { Ribbon } from "./ribbon.js";
 
 /** The lanes of the compact timeline, with their short titles. */
 const RIBBONS = { wheels: "Wheels", takeover: "Takeovers", guard: "Guard", mood: "Mood" };
-
-const compact = (history, key) =>
-  Object.hasOwn(RIBBONS, key) ? new Ribbon(history, key, RIBBONS[key]) : null;
-const detailed = (...parts) => new Lane(...parts);
+/** An empty lane is news too, but a robot with no feelings needs none for its mood. */
+const COMPACT = {
+  keys: (history) => Object.keys(RIBBONS).filter((key) => key !== "mood" || history.lanes.has(key)),
+  lane: (history, key) => new Ribbon(history, key, RIBBONS[key]),
+};
 
 export class Transport {
   #link;
@@ -24,7 +24,7 @@ export class Transport {
     this.#link = link;
     this.#isBag = link.hello.kind === "bag";
     link.history.duration = link.hello.duration;
-    this.#timeline = new TimelineView(byId("timeline"), link.history, compact);
+    this.#timeline = new TimelineView(byId("timeline"), link.history, COMPACT);
     this.#timeline.addEventListener("cursor", ({ detail }) => this.#scrub(detail.time));
     this.#timeline.addEventListener("pick", ({ detail }) => {
       this.#timeline.seek(1, detail);
@@ -38,7 +38,7 @@ export class Transport {
       const isOpen = target.ariaExpanded !== "true";
       target.ariaExpanded = String(isOpen);
       byId("past").classList.toggle("detailed", isOpen);
-      this.#timeline.arrange(isOpen ? detailed : compact);
+      this.#timeline.arrange(isOpen ? EVERY_LANE : COMPACT);
     };
     this.#follow();
   }
