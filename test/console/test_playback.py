@@ -16,7 +16,7 @@ from heed.bags.inquiry import Inquiry
 from heed.bags.reading.bag import Bag
 from heed.bags.recording.writer import Recording
 from heed.console import playback_scenes
-from heed.console.playback import SHADOW, BagSource
+from heed.console.playback import SHADOW, UNTOLD, BagSource
 from heed.explanation import explain
 from heed.geometry import Velocity
 from heed.messages.about import about_message, read_about
@@ -109,7 +109,7 @@ def test_playing_on_reads_the_bag_only_now_and_then(recorded, monkeypatch):
 def test_a_bag_from_before_standpoints_is_shown_without_one():
     (snapshot,) = shown(BagSource(VERSION_1), None)
     assert snapshot.scene.record.winners
-    assert (snapshot.standpoint, snapshot.feared, snapshot.troubles) == (None, None, [])
+    assert (snapshot.standpoint, snapshot.feared, snapshot.troubles) == (None, None, [UNTOLD])
 
 
 def test_the_timeline_fills_in_as_the_reports_does(recorded):
@@ -119,6 +119,20 @@ def test_the_timeline_fills_in_as_the_reports_does(recorded):
         whole.add(scene)
     assert source.timeline.data() == whole.data()
     assert source.backdrop()[1]()["width"] > 1
+
+
+def test_a_timeline_that_is_not_yet_full_says_so(recorded):
+    async def troubles():
+        source = BagSource(recorded[0])
+        running = asyncio.create_task(source.run(lambda: None))
+        await asyncio.sleep(0)
+        before = await source.snapshot(1.0)
+        await running
+        return before.troubles, (await source.snapshot(1.0)).troubles
+
+    before, after = asyncio.run(troubles())
+    assert "still filling in" in before[0]
+    assert after == []
 
 
 def test_closing_the_console_ends_the_process_that_fills_the_timeline(recorded):
@@ -182,6 +196,11 @@ def test_a_foreign_bag_is_shown_in_shadow_with_the_image_before(foreign):
     assert (later.scene.pose.x, earlier.scene.pose.x) == pytest.approx((0.67, 0.32), abs=0.02)
     assert (later.exposure.image.data[0], earlier.exposure.image.data[0]) == (6, 3)
     assert lines(earlier.scene) == Inquiry(foreign).answer(3.2).explanation.lines()
+
+
+def test_a_shadow_runs_the_tasks_that_it_is_given(foreign):
+    (snapshot,) = shown(BagSource(foreign, tasks=["look_around"]), 2.0)
+    assert "look_around" in snapshot.scene.record.winners.values()
 
 
 def test_a_shadow_too_long_to_keep_begins_anew_after_a_leap(foreign, monkeypatch):

@@ -27,6 +27,8 @@ from heed.pilot import library_of
 from heed.robot import Robot
 
 SHADOW = "This is a shadow: what Heed would have decided. The robot did not obey it."
+FILLING = "The timeline and the path are still filling in, and have reached {:.0f} s."
+UNTOLD = "The list of tasks, the route and the objects are not known here, and are left out."
 FILM = 0.25
 """s of images that are read at once. Raw ones may come at 200 MB a second."""
 SAME_SIGHT = 0.25
@@ -64,6 +66,9 @@ class BagSource(Source):
         # What the recorded robot had in hand says nothing of a shadow.
         self._standpoint = None if self._shadow else replay.topics.heed("standpoint")
         self._feared = None if self._shadow else replay.topics.heed("feared")
+        self._caveats = [SHADOW] if self._shadow else []
+        if (replay.decided or what_if) and not self._standpoint:
+            self._caveats.append(UNTOLD)
         rare = (self._standpoint, self._feared, replay.topics.camera_info)
         self._rare = Reel(replay.bag, rare, length=STRETCH)
         self._film = Reel(replay.bag, [replay.topics.image], length=FILM)
@@ -72,10 +77,12 @@ class BagSource(Source):
         self._warnings: Sequence[str] = ()
 
     async def run(self, moved_on: Callable[[], None]) -> None:
+        self._warnings = [FILLING.format(0)]
         try:
             async with aclosing(surveys(self._opened)) as coming:
                 async for survey in coming:
-                    self.timeline, self._warnings = survey.timeline, survey.warnings
+                    self.timeline, filling = survey.timeline, FILLING.format(survey.timeline.end)
+                    self._warnings = survey.warnings if survey.done else [filling]
                     self._floor = self._floor or survey.floor
                     self._surveys += 1
                     moved_on()
@@ -94,7 +101,7 @@ class BagSource(Source):
             self._exposure(at, perceived()),
             _read(read_feared, self._rare.last(self._feared, at)),
             stopped=scene.guard == "emergency stop",
-            troubles=[*[SHADOW] * self._shadow, *troubles, *warnings],
+            troubles=[*self._caveats, *troubles, *warnings],
         )
 
     def backdrop(self) -> tuple[int, Callable[[], dict[str, Any] | None]]:

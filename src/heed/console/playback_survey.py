@@ -41,6 +41,9 @@ async def surveys(opened: Callable[[], Replay]) -> AsyncGenerator[Survey, None]:
     process = context.Process(target=_report, args=(opened, theirs), daemon=True)
     process.start()
     theirs.close()
+    # From here, so that its imports too give way to the drawing of the first page.
+    niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
+    os.setpriority(os.PRIO_PROCESS, process.pid or 0, niceness)
     try:
         while not (survey := await asyncio.to_thread(ours.recv)).done:
             yield survey
@@ -54,7 +57,6 @@ def _report(opened: Callable[[], Replay], pipe: Connection) -> None:
     # Ctrl-C is for the parent to act on. To exit, and not just die, removes what was unpacked.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    os.nice(NICENESS)
     timeline, due = Timeline(), time.monotonic() + PERIOD
     with suppress(BrokenPipeError):
         try:
