@@ -11,7 +11,9 @@ import pytest
 from heed import Simulation
 from heed.console.simulator import SimulatorSource
 from heed.console.simulator_history import History
+from heed.console.simulator_orders import confirm
 from heed.console.simulator_run import Run
+from heed.console.simulator_study import Cycle, Request, Study
 from heed.console.source import Snapshot
 from heed.errors import InputError
 from heed.executive.weights import Weights
@@ -21,6 +23,7 @@ from heed.settings import Settings
 from heed.shipped import CONFIG
 from heed.site import Site
 from heed.teaching.course import Course
+from heed.teaching.moments import Moment
 
 AHEAD, BLUE = Velocity(0.2, 0.0), (5.4, 2.6)
 
@@ -142,7 +145,7 @@ def test_without_torch_it_says_how_to_get_teaching(tmp_path, monkeypatch):
 
 
 @story
-async def test_a_lost_driver_holds_the_robot_until_it_is_handed_back(_):
+async def test_a_lost_driver_holds_the_robot_until_it_is_handed_back(folder):
     async with running(speed=20) as source:
         source.drive(AHEAD, teach=False)
         assert (await after(source, 0.2)).scene.command.forward > 0
@@ -156,7 +159,7 @@ async def test_a_lost_driver_holds_the_robot_until_it_is_handed_back(_):
 
 
 @story
-async def test_the_emergency_stop_holds_against_a_driver_and_a_restart(_):
+async def test_the_emergency_stop_holds_against_a_driver_and_a_restart(folder):
     async with running(speed=20) as source:
         await source.orders["estop"](engaged=True)
         await source.orders["restart"]()
@@ -204,7 +207,7 @@ def test_an_obstacle_that_was_moved_into_the_way_is_solid(tmp_path):
 
 
 @story
-async def test_a_speed_beyond_the_machine_leaves_the_loop_its_turns(_):
+async def test_a_speed_beyond_the_machine_leaves_the_loop_its_turns(folder):
     async with running("demo", speed=100) as source:
         turns, began = 0, time.thread_time()
         while (await source.snapshot(None)).scene.time < 20:
@@ -230,3 +233,31 @@ def test_history_is_whole_lately_and_coarser_further_back():
         history.add(Snapshot(Scene(i / 2)))
     asked = 9000, 7990.7, 7500.7, 3007, 0
     assert [history.at(at).scene.time for at in asked] == [8000, 7990.5, 7500, 3000, 800]
+
+
+def test_a_confirmation_finishes_the_pick_in_hand():
+    slow = Settings().changed({"sim.gripper_time": 5})
+    run = Run(Site.load("lesson"), slow, 0, Weights(), stopped=False)
+    with pytest.raises(InputError, match="nothing has been asked"):
+        confirm(run)
+    while "gripper" not in run.record.winners:
+        run.step(None)
+    assert confirm(run) == "confirmed pick(red)"
+    run.step(None)
+    assert run.physics.holding == ("red",)
+
+
+def test_a_lesson_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be(tmp_path):
+    pytest.importorskip("torch")
+    file = tmp_path / "lessons" / "taught.yaml"
+    study = Study(CONFIG / "scenarios/lesson.yaml", file, Settings().teaching)
+    run = Run(Site.load("lesson"), Settings(), 0, Weights(), stopped=False)
+    for _ in range(10):
+        run.step(None)
+    file.parent.write_text("in the way")
+    report = study.attend([Cycle(Moment.of(run.record)), Request("prefer", "fetch(blue)")])
+    assert "not saved" in report.fault
+    assert report.lesson.learned
+    file.parent.unlink()
+    assert not study.attend([Request("keep")]).fault
+    assert Course.load(file).weights == report.weights

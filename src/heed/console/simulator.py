@@ -33,7 +33,8 @@ SLICE, REST = 0.01, 0.004
 ARREARS = 0.2
 """The most s of the wall clock that are caught up on; a slow machine simulates more slowly."""
 STILL = Velocity()
-WAITING = "The robot waits for you. Drive it, or raise the speed to watch it first."
+WAITING = "the robot waits for you. Drive it, or raise the speed to watch it first."
+LOADING = "the learner is loading; what you show it meanwhile is not lost"
 LOST = "the driver was lost, so the robot stands still. Drive again, or hand it back."
 
 
@@ -151,9 +152,9 @@ class SimulatorSource(Source):
             self.lesson = Lesson([f"You can drive, but {error}"])
             return
         tuition = self._tuition = Tuition(scenario, file, settings, self._run.record)
-        self.lesson = Lesson(file=str(file))
-        lessons = {"keep": tuition.keep, "undo": tuition.undo, "prefer": tuition.prefer}
-        self.orders = {**self.orders, **lessons}
+        self.lesson = Lesson([LOADING], file=str(file))
+        lessons: list[Order] = [tuition.keep, tuition.undo, tuition.prefer]
+        self.orders = {**self.orders, **{order.__name__: order for order in lessons}}
 
     def _hear(self, report: Report) -> None:
         news = (report.lesson, report.fault) != (self.lesson, self._unsaved)
@@ -202,8 +203,8 @@ class SimulatorSource(Source):
 
     async def _restart(self) -> str:
         async with self._restarting:
-            if self._tuition:  # so that the new run obeys even what is still being fitted
-                await self._tuition.ask(Request("restart"))
+            if self._tuition:
+                await self._tuition.begin_again()
             run = await asyncio.to_thread(self._new_run, self._weights, stopped=self._run.stopped)
             run.stopped, run.pilot.executive.weights = self._run.stopped, self._weights
             run.refresh()

@@ -29,11 +29,13 @@ class Tuition:
         self._replies: list[asyncio.Future[tuple[bool, str]]] = []
         """One for each order among the events."""
         self._watched = -math.inf
+        self._taught = False
 
     def step(self, record: Record, joy: Velocity | None, *, teaches: bool) -> None:
         """Take in a cycle. Watching is approval only while the executive has the wheels."""
         self._latest = record
         if joy is not None:
+            self._taught |= teaches
             self._events.append(Cycle(Moment.of(record), joy, teaches))
         elif not record.overruled and abs(record.time - self._watched) >= WATCH_PERIOD - 1e-6:
             self._watched = record.time
@@ -51,6 +53,12 @@ class Tuition:
             raise InputError(text)
         return text
 
+    async def begin_again(self) -> None:
+        """Wait for whatever is still being fitted, so that the next run obeys it."""
+        answer = self.tell(Request("restart"))
+        if self._taught:  # or else there is no reason to wait for torch to load
+            await asyncio.shield(answer)
+
     async def keep(self) -> str:
         return await self.ask(Request("keep"))
 
@@ -58,6 +66,7 @@ class Tuition:
         return await self.ask(Request("undo"))
 
     async def prefer(self, node: str) -> str:
+        self._taught = True
         self.tell(Request("release"))
         self._events.append(Cycle(Moment.of(self._latest), teaches=False))
         return await self.ask(Request("prefer", node))
