@@ -11,6 +11,7 @@ import typer
 
 from heed.cli.bag_options import Topics, chosen_topics
 from heed.cli.options import Changes, Taught, assignments
+from heed.cli.remote import needing_ros
 from heed.console.address import HOST, PORT
 from heed.errors import InputError, Origin, suggest
 from heed.files.outputs import check_writable
@@ -72,7 +73,8 @@ def console(
         what = "demo"
     if what is None:
         _refuse("a running robot", simulated | recorded)
-        from heed.ros.console.source import open_source
+        with needing_ros():
+            from heed.ros.console.source import open_source
 
         with open_source(namespace or "") as live:
             _show(live, host, port, no_browser)
@@ -168,7 +170,8 @@ def _show(source: "Source", host: str, port: int, no_browser: bool) -> None:
     async def until_told() -> None:
         serving = asyncio.create_task(serve(source, host=host, port=port, on_ready=announce))
         told = asyncio.Event()
-        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+        for ending in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
             asyncio.get_running_loop().add_signal_handler(ending, told.set)
         serving.add_done_callback(lambda _: told.set())
         await told.wait()

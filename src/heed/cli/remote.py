@@ -22,15 +22,22 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 @contextmanager
-def connected(namespace: str, timeout: float) -> Iterator["Client"]:
-    """Yield a client. No ROS is bad input; no answer ends the command with 1."""
+def needing_ros() -> Iterator[None]:
+    """Around an import that fails without ROS, which is bad input."""
     try:
-        from heed.ros.control.client import connect
+        yield
     except ImportError as error:
         raise InputError(
             f"this command needs ROS 2 and heed_ros ({error}). Source your workspace's "
             "setup.bash or, in a checkout, run `make ros` and `source .ros/setup.bash`."
         ) from None
+
+
+@contextmanager
+def connected(namespace: str, timeout: float) -> Iterator["Client"]:
+    """Yield a client. No answer ends the command with 1."""
+    with needing_ros():
+        from heed.ros.control.client import connect
     try:
         with connect(namespace, timeout) as client:
             yield client
