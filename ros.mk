@@ -17,6 +17,7 @@ test-ros: ros
 
 bench-ros: ros
 	bash -c 'source .ros/setup.bash && python -m bench.latency && python -m bench.node_overhead'
+	bash -c 'source .ros/setup.bash && python -m bench.viewers'
 
 $(ROS_BASE): pyproject.toml constraints.txt tools/ros/wheels.txt tools/ros/install.sh
 	test -e $@ || rm -rf .ros

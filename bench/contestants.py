@@ -33,7 +33,7 @@ class Contestant:
 
     def __init__(self, probe: "Probe", name: str, programs: Sequence[Sequence[str]]) -> None:
         self.name, self._probe = name, probe
-        self._space = space = f"/contestant_{len(probe.pids)}"
+        self.space = space = f"/contestant_{len(probe.pids)}"
         self._pids = [probe.start([*program, "-r", f"__ns:={space}"]) for program in programs]
         self._out = {
             topic.name: probe.node.create_publisher(
@@ -54,10 +54,10 @@ class Contestant:
         probe.node.create_subscription(TwistStamped, f"{space}/cmd_vel", self._hear, 10)
 
     def client(self, service: Service) -> Client:
-        return self._probe.node.create_client(service.type, f"{self._space}/{service.name}")
+        return self._probe.node.create_client(service.type, f"{self.space}/{service.name}")
 
     def listen(self, topic: topics.Topic, callback: Callable[[object], None]) -> None:
-        name = f"{self._space}/{topic.name}"
+        name = f"{self.space}/{topic.name}"
         self._probe.node.create_subscription(topic.type, name, callback, topic.requested)
 
     def publish(self, *messages: tuple[topics.Topic, object]) -> None:

@@ -26,7 +26,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import count, cycle
 from pathlib import Path
@@ -216,29 +216,41 @@ def report(kind: str, names: list[str], delays: np.ndarray, cpu: np.ndarray) -> 
         print(f"  {name:24}{row}{np.isinf(delays[:, i]).sum():8}{ratios}")
 
 
+@contextmanager
+def private_folder() -> Iterator[Path]:
+    """Yield a scratch folder, in which ROS keeps its files. Its traffic stays on this machine."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(
+            ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_HOME=folder, OPENBLAS_NUM_THREADS="1"
+        )
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        yield Path(folder)
+        rclpy.shutdown()
+
+
+def write_scenario(folder: Path, tasks: str) -> Path:
+    """Each has a name of its own, so that no executive takes up the tasks of the last."""
+    rounds = {"sequence": ["goto(bedroom)", "goto(home)"], "repeat": True}
+    curve = {"behaviour": "bench.latency.Curve", "params": {"turn": "$turn"}}
+    schemas = {"to_and_fro": rounds, "curve(turn)": curve | {"claims": ["forward", "turn"]}}
+    Path(folder, "tasks.yaml").write_text(json.dumps({"schemas": schemas}))
+    scenario = folder / f"flat-{time.time_ns()}.yaml"
+    scenario.write_text(
+        f'map: "{shipped("maps")["flat"]}"\nstart: [1.0, 0.9, 0.0]\n'
+        f"places: {{bedroom: [7.0, 4.0]}}\nschemas: tasks.yaml\ntasks: [{tasks}]\n"
+    )
+    return scenario
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=600, help="ten a second, for each path")
     parser.add_argument("--only", choices=TARGETS)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_HOME=folder, OPENBLAS_NUM_THREADS="1"
-        )
-        rounds = {"sequence": ["goto(bedroom)", "goto(home)"], "repeat": True}
-        curve = {"behaviour": "bench.latency.Curve", "params": {"turn": "$turn"}}
-        schemas = {"to_and_fro": rounds, "curve(turn)": curve | {"claims": ["forward", "turn"]}}
-        Path(folder, "tasks.yaml").write_text(json.dumps({"schemas": schemas}))
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    with private_folder() as folder:
         for kind in [options.only] if options.only else TARGETS:
             tasks = ", ".join(CURVES) if kind == "joypad" else "to_and_fro"
-            scenario = Path(folder, f"{kind}.yaml")
-            scenario.write_text(
-                f'map: "{shipped("maps")["flat"]}"\nstart: [1.0, 0.9, 0.0]\n'
-                f"places: {{bedroom: [7.0, 4.0]}}\nschemas: tasks.yaml\ntasks: [{tasks}]\n"
-            )
-            race(kind, scenario, options.rounds)
-        rclpy.shutdown()
+            race(kind, write_scenario(folder, tasks), options.rounds)
 
 
 if __name__ == "__main__":

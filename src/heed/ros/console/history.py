@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from heed.bags.playback import AFTERMATH, STALE, Playback
@@ -24,8 +25,8 @@ MOST_BYTES = 64 << 20
 """About ten minutes of a usual mission."""
 RUN_UP = 0.5
 """s that are played ahead of a moment, for its sweep and its view."""
-STRIDE = 1.0
-"""s of a backlog that one call plays, so that it holds nothing else up."""
+STRIDE, EFFORT = 0.5, 0.015
+"""s of a backlog that are played at once, and s of work after which others get their turn."""
 
 T = TypeVar("T")
 
@@ -57,6 +58,11 @@ class History:
 
     def catch_up(self, now: float) -> None:
         """Add the next scenes to the timeline."""
+        deadline = monotonic() + EFFORT
+        while self._played < now and monotonic() < deadline:
+            self._advance(now)
+
+    def _advance(self, now: float) -> None:
         after = max(self._played, self.tape.start)
         until = min(after + STRIDE, now)
         for scene in self._play(self._playback, after, until, resumes=after > self._played):
@@ -82,8 +88,11 @@ class History:
             standpoint=self.last(topics.STANDPOINT, time, read_standpoint, within=2 * STALE),
             sweep=sight.sweep if time - sight.swept <= STALE else None,
             feared=self.last(topics.FEARED, time, read_feared),
-            stopped=bool(self.last(topics.GUARD_STATE, time, lambda state: state.stopped)),
+            stopped=bool((guard := self.guard_state(time)) and guard.stopped),
         )
+
+    def guard_state(self, time: float) -> Any:
+        return self.last(topics.GUARD_STATE, time, lambda state: state)
 
     def last(
         self, topic: Topic, time: float, read: Callable[[Any], T], within: float = math.inf

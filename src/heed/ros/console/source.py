@@ -99,12 +99,13 @@ class LiveSource(Source):
 
     async def snapshot(self, at: float | None) -> Snapshot:
         self._looked, now = self._ears.now(), self._ears.taken
-        sight = self._history.sight(now if at is None else min(at, now))
-        if at is not None and at < self._history.tape.start:
+        at = now if at is None else min(at, now)
+        sight = self._history.sight(at)
+        if at < self._history.tape.start:
             found = ["this is too long ago for the console; record a bag to keep all of a run"]
         else:
             remarks = self.lesson.remarks if self.lesson else ()
-            found = troubles(self._history, now if at is None else at, self._namespace, remarks)
+            found = troubles(self._history, at, self._namespace, remarks)
         return replace(
             self._history.snapshot(sight),
             exposure=self._film.exposure(sight),
@@ -180,6 +181,7 @@ class LiveSource(Source):
         with tempfile.TemporaryDirectory() as folder:
             site = about.site(Path(folder))
             self.cast = cast_of(site, library_of(site))
+        self.run_number += 1  # so that an open page asks who is there
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from typing import Any
 
 from heed.console.server import serve
 from heed.ros.console.source import source_in
@@ -30,8 +31,9 @@ class ConsoleNode(Host[ConsoleParameters]):
             task = loop.create_task(serve(source, host=host, port=port, on_ready=ready.set_result))
             thread = cleanup.enter_context(ThreadPoolExecutor(1, "console"))
             self._serving = thread.submit(loop.run_until_complete, task)
-            cleanup.callback(loop.call_soon_threadsafe, task.cancel)
-            next(as_completed([ready, self._serving])).result()
+            cleanup.callback(lambda: loop.call_soon_threadsafe(task.cancel))
+            outcomes: list[Future[Any]] = [ready, self._serving]
+            next(as_completed(outcomes)).result()
             self._cleanup = cleanup.pop_all()
         # Not logged: /rosout would tell the token to the whole network.
         print(f"The console is at {ready.result()}", flush=True)
