@@ -112,17 +112,18 @@ def graph(page):
     return page
 
 
-def drawn(page):
-    """Return the labels, once what has been asked for is drawn."""
-    page.evaluate(
-        "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }"
-    )
-    return page.evaluate("labels")
-
-
 def show(page, frame):
-    page.evaluate("frame => view.show(frame)", frame)
-    return drawn(page)
+    """Show a frame, if there is one, and return the labels as soon as they are drawn."""
+    script = """async (frame) => {
+      if (frame) view.show(frame);
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+      return labels;
+    }"""
+    return page.evaluate(script, frame)
+
+
+def drawn(page):
+    return show(page, None)
 
 
 def texts(labels):
