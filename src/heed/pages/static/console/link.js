@@ -169,9 +169,16 @@ export class Link extends EventTarget {
     if (this.#run !== null && frame.run !== this.#run) {
       this.history.clear();
       this.seek(null);
+      if (this.hello.kind === "robot") this.#greetAgain().catch(() => {});
     }
     this.#run = frame.run;
     this.#fire("present", frame);
+  }
+
+  /** A robot may take up a scenario after the page has opened. A lost line greets by itself. */
+  async #greetAgain() {
+    this.hello = await this.ask("hello");
+    this.#fire("open");
   }
 
   async #pullHistory() {
