@@ -11,7 +11,7 @@ import { DriveStick } from "./drive_stick.js";
 /** Milliseconds between commands. */
 const PERIOD = 50;
 const STATES = {
-  idle: ["Drive", "Hold Shift and use the arrows or W A S D, a gamepad's bumper, or this stick."],
+  idle: ["Drive", "Hold Shift with the arrows or WASD, or a gamepad's bumper, or drag the stick."],
   driving: ["You are driving", "Let go to hand the robot back."],
   teaching: ["You are teaching", "Let go to hand the robot back."],
   other: ["Another viewer is driving", "One person drives at a time."],
@@ -32,7 +32,7 @@ export class Controls {
   #title = element("b");
   #hint = element("small");
   #teach = element("input", { type: "checkbox" });
-  #choice = element("label", {}, this.#teach, "Learn from my driving");
+  #choice = element("label", { title: "Learn from the keys and this stick" }, this.#teach, "Teach");
   #handBack = element("button", { type: "button", className: "hand-back" }, "Hand back");
 
   constructor(root, link) {

@@ -17,8 +17,8 @@ const KEYS = {
 const CAPS = { ahead: "↑", left: "←", back: "↓", right: "→" };
 const TYPING = "input:not([type=checkbox], [type=range]), textarea, select, dialog";
 const HAS_ARROWS = "input[type=range], .timeline, .graph";
-/** Seconds from the centre to full travel, as a thumb takes, and from there back. */
-const [PUSH, SPRING] = [0.4, 0.1];
+/** Seconds from the centre to full travel, slow enough that a tap corrects the heading, and back. */
+const [PUSH, SPRING] = [{ forward: 0.4, turn: 0.9 }, 0.1];
 
 export class DriveKeys {
   #down = new Set();
@@ -61,8 +61,8 @@ export class DriveKeys {
     if (!this.#stick) return null;
     const axis = (plus, minus) => this.#isDown(plus) - this.#isDown(minus);
     return (this.#stick = {
-      forward: ramped(this.#stick.forward, axis("ahead", "back"), seconds),
-      turn: ramped(this.#stick.turn, axis("left", "right"), seconds),
+      forward: ramped(this.#stick.forward, axis("ahead", "back"), PUSH.forward, seconds),
+      turn: ramped(this.#stick.turn, axis("left", "right"), PUSH.turn, seconds),
     });
   }
 
@@ -86,7 +86,7 @@ function steers({ code, shiftKey, ctrlKey, altKey, metaKey, target }) {
   return !target.closest(code.startsWith("Arrow") ? `${TYPING}, ${HAS_ARROWS}` : TYPING);
 }
 
-function ramped(value, target, seconds) {
-  const most = seconds / (target && value * target >= 0 ? PUSH : SPRING);
+function ramped(value, target, push, seconds) {
+  const most = seconds / (target && value * target >= 0 ? push : SPRING);
   return value + clamp(target - value, -most, most);
 }

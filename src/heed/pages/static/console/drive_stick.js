@@ -21,7 +21,8 @@ export class DriveStick {
     };
     base.onpointermove = (event) => {
       if (!isOurs(event)) return;
-      const along = (axis) => clamp((2 * (this.#press[axis] - event[axis])) / base.clientWidth, -1, 1);
+      const reach = base.clientWidth / 2;
+      const along = (axis) => clamp((this.#press[axis] - event[axis]) / reach, -1, 1);
       this.#stick = { forward: along("clientY"), turn: along("clientX") };
     };
     base.onpointerup = (event) => {

@@ -41,8 +41,7 @@ export class LessonView {
     this.#shown = shown;
     const { keep, undo, prefer } = this.#buttons;
     for (const [order, made] of Object.entries(this.#buttons)) made.hidden = !this.#link.can(order);
-    keep.disabled = !lesson?.changes.length;
-    undo.disabled = !lesson?.can_undo;
+    keep.disabled = undo.disabled = !lesson?.can_undo;
     prefer.hidden ||= !node || !live;
     prefer.replaceChildren(element("bdi", {}, `Prefer ${node}`));
     const words = lesson ? said(lesson) : [element("small", {}, "Teaching is off.")];
@@ -58,7 +57,10 @@ export class LessonView {
 }
 
 function said({ learned, remarks }) {
-  const remark = remarks.at(-1) ?? (learned.length ? "" : HOW);
+  if (!learned.length && !remarks.length) {
+    return [element("b", {}, "Teach it"), element("p", { className: "remark" }, HOW)];
+  }
+  const remark = remarks.at(-1) ?? "";
   const news = learned.filter((line) => !remark.includes(line));
   const className = news.length < learned.length ? "learned" : "remark";
   return [

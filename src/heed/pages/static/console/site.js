@@ -1,4 +1,7 @@
 // The site: the report's map, with all that a frame knows, and ways to act on it.
+//
+// A click sends a simulated robot at once, and for a real one only sets a marker. In a bag or the
+// past, a click on the path goes to when the robot was there.
 
 import { element, onKeys } from "../dom.js";
 import { MapView } from "../map.js";
@@ -38,9 +41,9 @@ export class SiteView extends MapView {
     this.#layer.append(this.#goal.element);
     link.addEventListener("open", () => (this.#backdrop = undefined));
     link.addEventListener("close", () => this.#goal.mark(null));
-    this.addEventListener("pick", ({ detail: { x, y } }) => {
-      if (!this.#maySend) return;
-      if (link.hello.kind === "simulator") this.#send({ x, y });
+    this.addEventListener("pick", ({ detail: { x, y, time } }) => {
+      if (!this.#maySend) link.seek(time ?? link.at);
+      else if (link.hello.kind === "simulator") this.#send({ x, y });
       else this.#goal.mark({ x, y });
     });
     onKeys(glass, {
@@ -85,7 +88,7 @@ export class SiteView extends MapView {
   }
 
   get #maySend() {
-    return Boolean(this.#frame?.live) && this.#link.can("goto");
+    return this.#frame?.live && this.#link.at === null && this.#link.can("goto");
   }
 
   #send(place) {
