@@ -219,3 +219,12 @@ def test_a_bag_takes_no_orders_and_cannot_be_driven(recorded):
     assert (source.orders, source.lesson) == ({}, None)
     with pytest.raises(InputError, match="cannot be driven"):
         source.drive(Velocity(0.1, 0.0), teach=False)
+
+
+def test_a_real_image_comes_with_its_lens_and_what_was_seen_in_it(field_data, write):
+    scenario = write("s.yaml", "{markers: 5x5_1000, objects: {a: {marker: 103}}}")
+    source = BagSource(field_data / "bags/ros1_aruco", scenario=str(scenario))
+    before, after = shown(source, 0.4, 0.8)
+    assert before.exposure is None
+    assert after.exposure.lens.width == 1280
+    assert "marker 103" in [seen.detector for seen in after.exposure.view.sightings]
