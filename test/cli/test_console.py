@@ -13,10 +13,12 @@ from yarl import URL
 
 from served import Served, in_a_loop
 
+SOURCED = "ROS is sourced, so the console would show a live robot"
 
-def heed(*arguments, cwd):
+
+def heed(*arguments, cwd, env=None):
     line = [sys.executable, "-m", "heed", *arguments]
-    return subprocess.run(line, cwd=cwd, capture_output=True, text=True, timeout=90)
+    return subprocess.run(line, cwd=cwd, env=env, capture_output=True, text=True, timeout=90)
 
 
 @in_a_loop
@@ -25,8 +27,8 @@ async def visit(url, check):
         await check(await Served(URL(url), client).tab())
 
 
+@pytest.mark.skipif(bool(find_spec("rclpy")), reason=SOURCED)
 def test_with_no_argument_and_no_ros_it_shows_the_demo_and_ends_with_a_viewer_there(console):
-    assert not find_spec("rclpy"), "these tests are run without ROS"
     url = console()
     ((process, log),) = console.processes.items()
 
@@ -68,6 +70,14 @@ def test_a_bag_can_be_looked_through_but_not_driven(console):
     visit(console(Path(__file__).parents[1] / "bags" / "lesson_v1"), check)
 
 
+def test_a_browser_is_opened_where_there_is_a_screen(write, tmp_path):
+    browser = write("browser", '#!/bin/sh\necho "$1" > opened\nkill -TERM $PPID\n')
+    browser.chmod(0o700)
+    screen = os.environ | {"DISPLAY": ":0", "BROWSER": str(browser)}
+    done = heed("console", "lesson", "--port", "0", cwd=tmp_path, env=screen)
+    assert (done.returncode, done.stdout) == (0, (tmp_path / "opened").read_text())
+
+
 def test_a_port_in_use_is_bad_input(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -82,7 +92,11 @@ def test_a_port_in_use_is_bad_input(tmp_path):
         (["console", "demmo"], "Did you mean 'demo'?"),
         (["console", "demo", "--namespace", "a"], "--namespace does not apply to the simulator"),
         (["console", os.curdir, "--seed", "0"], "--seed does not apply to a bag"),
-        (["console", "--namespace", "a"], "needs ROS 2"),
+        pytest.param(
+            ["console", "--namespace", "a"],
+            "needs ROS 2",
+            marks=pytest.mark.skipif(bool(find_spec("rclpy")), reason=SOURCED),
+        ),
         (["teach", "lesson", "--weights", "absent/taught.yaml"], "does not exist"),
         (["teach", "lesson", "--weights", "notes.txt"], "should end in .yaml"),
     ],

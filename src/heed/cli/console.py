@@ -66,7 +66,7 @@ def console(
     no_browser: NoBrowser = False,
 ) -> None:
     """Watch and steer the simulator or a running robot, or look through a bag, in a browser."""
-    simulated = {"--weights": weights, "--seed": seed, "--set": changes}
+    simulated: dict[str, object] = {"--weights": weights, "--seed": seed, "--set": changes}
     recorded = {"--robot": robot, "--topic": topic, "--scenario": scenario, "--task": task}
     if what is None and namespace is None and not find_spec("rclpy"):
         typer.echo(NO_ROS, err=True)

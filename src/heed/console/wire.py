@@ -67,21 +67,19 @@ Request: TypeAlias = Bare | History | Frame | Explain | Order | Drive | Release
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="ask")])
 
 Coordinate: TypeAlias = Annotated[float, Field(ge=-1e6, le=1e6)]
-_ARGUMENTS = {
-    name: TypeAdapter(kind, config=_Request.model_config)
-    for name, kind in {
-        "task": Name | int,
-        "node": Name,
-        "name": Name,
-        "mode": Literal["alongside", "queue", "replace"],
-        "weight": Annotated[float, Field(gt=0)],
-        "factor": Annotated[float, Field(ge=0)],
-        "index": Annotated[int, Field(ge=0)],
-        "engaged": bool,
-        "x": Coordinate,
-        "y": Coordinate,
-    }.items()
+_KINDS: dict[str, Any] = {
+    "task": Name,
+    "node": Name,
+    "name": Name,
+    "mode": Literal["alongside", "queue", "replace"],
+    "weight": Annotated[float, Field(gt=0)],
+    "factor": Annotated[float, Field(ge=0)],
+    "index": Annotated[int, Field(ge=0)],
+    "engaged": bool,
+    "x": Coordinate,
+    "y": Coordinate,
 }
+_ARGUMENTS = {name: TypeAdapter(k, config=_Request.model_config) for name, k in _KINDS.items()}
 
 
 def opened(text: str | bytes) -> tuple[int | str | None, object]:
