@@ -104,7 +104,7 @@ export class TimelineView extends EventTarget {
   }
 
   get #window() {
-    return this.#zoomed ?? [0, Math.max(this.#history.reach, CYCLE)];
+    return this.#zoomed ?? [0, Math.max(this.#history.reach, NARROWEST)];
   }
 
   #move(time) {

@@ -40,7 +40,11 @@ export class Header {
     byId("release").onclick = () => this.#offerRelease(byId("really-release").hidden);
     byId("really-release").onclick = () => link.order("estop", { engaged: false });
     byId("restart").onclick = () => link.order("restart");
+    let isPointed = false;
+    byId("speed").onpointerdown = () => (isPointed = true);
+    byId("speed").onkeydown = () => (isPointed = false);
     byId("speed").onchange = ({ target }) => {
+      if (isPointed) target.blur(); // so that the arrows drive, and do not change it again
       link.order("speed", { factor: Number(target.value) });
     };
   }
@@ -82,7 +86,8 @@ export class Header {
     this.#troubles = troubles.join("\n");
     const [summary, list] = byId("troubles").children;
     byId("troubles").hidden = !troubles.length;
-    summary.textContent = `⚠ ${troubles.length > 1 ? `${troubles.length} troubles: ` : ""}${troubles[0]}`;
+    const count = troubles.length > 1 ? `${troubles.length} troubles: ` : "";
+    summary.textContent = `⚠ ${count}${troubles[0] ?? ""}`;
     list.replaceChildren(...troubles.map((trouble) => element("li", {}, trouble)));
   }
 

@@ -182,14 +182,16 @@ export class Link extends EventTarget {
   }
 
   async #pullHistory() {
-    const [run, since] = [this.#run, this.#run === null && this.#at === null ? 0 : this.history.end];
-    const { data, whole } = await this.ask("history", { since });
+    const run = this.#run;
+    const { data, whole } = await this.ask("history", { since: this.history.end });
     if (run !== null && run !== this.#run) return;
-    if (whole || data.end !== this.history.end) {
-      if (whole || !since) this.history.clear();
+    // Until time moves on from zero, every reply is whole, and the same.
+    if (data.end !== this.history.end || (whole && (data.end || !this.history.lanes.size))) {
+      if (whole) this.history.clear();
       this.history.extend(data);
     }
     await sleep(POLL);
-    if (this.#at !== null && this.hello.kind !== "bag") this.#notePresent(await this.#askFrame(null));
+    const isLookingBack = this.#at !== null && this.hello.kind !== "bag";
+    if (isLookingBack) this.#notePresent(await this.#askFrame(null));
   }
 }

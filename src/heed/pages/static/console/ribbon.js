@@ -6,6 +6,8 @@ import { paintSpans } from "../strips.js";
 
 /** Pixels that a span needs to carry a name, and that are kept clear at its ends. */
 const [ROOMY, PADDING] = [34, 5];
+/** Pixels between the strokes of a hatching. */
+const HATCH = 6;
 
 export class Ribbon {
   #history;
@@ -30,6 +32,7 @@ export class Ribbon {
     const context = blank(this.#canvas, width, frame.height);
     const { rows } = this.strips[0];
     for (const row of rows) paintSpans(context, frame, [row], this.#colour(row.name, colours));
+    if (this.#history.end < this.#history.reach) this.#hatchUnread(context, frame, colours);
     Object.assign(context, { font: "600 11px system-ui, sans-serif", textBaseline: "middle" });
     for (const row of rows) this.#label(context, frame, row, colours);
   }
@@ -43,6 +46,13 @@ export class Ribbon {
     if (this.#key === "wheels") return this.#history.nodeColour(name);
     if (this.#key === "mood") return this.#history.moodColour(name);
     return this.#key === "guard" ? alarm : curve;
+  }
+
+  /** What has yet to be read of a bag must not look like a time in which nothing happened. */
+  #hatchUnread(context, { from, to, width, height }, { line }) {
+    const left = Math.max(((this.#history.end - from) / (to - from)) * width, 0);
+    context.fillStyle = line;
+    for (let x = left + HATCH; x < width; x += HATCH) context.fillRect(x, 4, 2, height - 8);
   }
 
   /** Pale the spans that have room for their name, and write it, so that no colour need be known. */

@@ -30,14 +30,13 @@ export class Transport {
       this.#timeline.seek(1, detail);
       if (/^(wheels|activation|holds )/.test(detail.lane)) onNode(detail.name);
     });
-    link.history.addEventListener("change", () => this.#follow());
+    link.history.addEventListener("change", () => link.at === null && this.#follow());
     link.addEventListener("seek", () => this.#follow());
     byId("play").onclick = () => this.toggle();
     byId("live").onclick = () => this.goLive();
     byId("detail").onclick = ({ target }) => {
-      const isOpen = target.ariaExpanded !== "true";
-      target.ariaExpanded = String(isOpen);
-      byId("past").classList.toggle("detailed", isOpen);
+      const isOpen = byId("past").classList.toggle("detailed");
+      target.textContent = isOpen ? "Fewer" : "All lanes";
       this.#timeline.arrange(isOpen ? EVERY_LANE : COMPACT);
     };
     this.#follow();

@@ -12,7 +12,7 @@ export class WhyView {
   #isHeld = false;
   #isAsking = false;
   /** What the text is about, and when it was asked for. */
-  #asked = { node: null, time: null, when: -Infinity };
+  #asked = { node: null, time: null, run: null, when: -Infinity };
   #frame = null;
   #timer = null;
 
@@ -45,10 +45,9 @@ export class WhyView {
 
   async #refresh() {
     if (this.#isAsking || this.#isHeld || !this.#frame) return;
-    const [node, { time }, { at }] = [this.#node, this.#frame, this.#link];
-    if (node === this.#asked.node) {
-      const isSelecting = !getSelection().isCollapsed && getSelection().containsNode(byId("why"), true);
-      if (time === this.#asked.time || isSelecting) return;
+    const [node, { time, run }, { at }] = [this.#node, this.#frame, this.#link];
+    if (node === this.#asked.node && run === this.#asked.run) {
+      if (time === this.#asked.time) return;
       const isRunning = at === null || byId("play").dataset.playing === "true";
       const wait = this.#asked.when + (isRunning ? CALM : QUICK) - performance.now();
       if (wait > 0) {
@@ -56,8 +55,10 @@ export class WhyView {
         this.#timer = setTimeout(() => this.#refresh(), wait);
         return;
       }
+      const selection = getSelection(); // someone may be copying a line
+      if (!selection.isCollapsed && selection.containsNode(byId("why"), true)) return;
     }
-    this.#asked = { node, time, when: performance.now() };
+    this.#asked = { node, time, run, when: performance.now() };
     this.#isAsking = true;
     const reply = await this.#link
       .ask("explain", { at, node })
