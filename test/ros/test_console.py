@@ -124,7 +124,7 @@ def test_orders_outlive_the_page_and_the_console_outlives_the_executive(graph, r
         executive = room.start("executive")
         before = tab.see(lambda frame: frame["winners"] and frame["tasks"], "a decision")
         assert "left" in tab.ask("hello")["schemas"]
-        assert tab.order("stop", task=before["tasks"][0]["id"]) == "stopped left"
+        assert tab.order("stop", task="left") == "stopped left"
         assert "Did you mean 'left'" in tab.order("start", task="lefd")
         assert tab.order("estop", engaged=True) == "stopped"
         tab.see(lambda frame: frame["stopped"] and frame["winners"]["turn"] == "right", "the stop")
@@ -137,7 +137,9 @@ def test_orders_outlive_the_page_and_the_console_outlives_the_executive(graph, r
         tab.see(lambda frame: troubled(frame, "executive has been silent"), "its death")
         room.start("executive")
         tab.see(lambda frame: frame["winners"] and not frame["troubles"], "its return")
-        assert tab.order("stop") == "stopped left, right"
+        for x in (1, 2):
+            assert tab.order("goto", x=x, y=0) == f'started goto("{x}.00, 0.00")'
+        assert tab.order("stop") == 'stopped left, right, goto("2.00, 0.00")'
         assert tab.order("start", task="right") == "started right"
     assert console.end() == 0
     room.choose("right")

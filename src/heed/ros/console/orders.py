@@ -46,10 +46,10 @@ class Orders:
         self.by_name: dict[str, Order] = {
             "start": self.start,
             "goto": self.goto,
-            "stop": lambda task="": self._steer(names.STOP, task=task),
-            "pause": lambda task="": self._steer(names.PAUSE, task=task),
-            "resume": lambda task="": self._steer(names.RESUME, task=task),
-            "reweight": lambda task, weight: self._steer(
+            "stop": lambda task="": self._tell(names.STOP, task=task),
+            "pause": lambda task="": self._tell(names.PAUSE, task=task),
+            "resume": lambda task="": self._tell(names.RESUME, task=task),
+            "reweight": lambda task, weight: self._tell(
                 names.REWEIGHT, task=task, weight=float(weight)
             ),
             "estop": self.estop,
@@ -70,7 +70,7 @@ class Orders:
         if not await self._wait(self._action.server_is_ready, PATIENCE):
             raise _silence("executive")
         steps: list[Any] = []
-        goal = RunTask.Goal(task=str(task), weight=float(weight), mode=mode)
+        goal = RunTask.Goal(task=task, weight=float(weight), mode=mode)
         sent = self._action.send_goal_async(goal, steps.append)
         if not await self._wait(sent.done, PATIENCE):
             raise InputError(f"the executive did not answer, yet {task} may have started")
@@ -85,26 +85,15 @@ class Orders:
 
     async def goto(self, x: float, y: float) -> str:
         task = goto_point(x, y, self._floor())
-        for earlier in filter(is_goto_point, (await self._running()).values()):
-            await self._call(names.STOP, task=earlier)
+        for earlier in (await self._call(names.STATUS)).tasks:
+            if earlier.status == "running" and is_goto_point(earlier.task):
+                await self._call(names.STOP, task=earlier.task)
         return await self.start(task, CLICK_WEIGHT)
 
     async def estop(self, engaged: bool) -> str:
         if engaged:
             self._stops.publish(Bool(data=True))
         return await self._tell(names.EMERGENCY_STOP, data=bool(engaged))
-
-    async def _running(self) -> dict[int, str]:
-        tasks = (await self._call(names.STATUS)).tasks
-        return {each.id: each.task for each in tasks if each.status == "running"}
-
-    async def _steer(self, service: Service, task: str | int, **request: Any) -> str:
-        """A task is given by its name or by its id."""
-        if isinstance(task, int):
-            if (name := (await self._running()).get(task)) is None:
-                raise InputError("that task is no longer running")
-            task = name
-        return await self._tell(service, task=task, **request)
 
     async def _tell(self, service: Service, patience: float = PATIENCE, **request: Any) -> str:
         reply = await self._call(service, patience, **request)

@@ -66,7 +66,7 @@ class LiveSource(Source):
         self.lesson = Lesson()
         began = time.monotonic()
         self._ears, self._film = Ears(listener, began), Film(listener, began)
-        self._history = History()
+        self._listener, self._history = listener, History()
         self._orders = Orders(caller, lambda: self._map)
         self.timeline, self.orders = self._history.timeline, self._orders.by_name
         remote = topics.REMOTE
@@ -119,7 +119,7 @@ class LiveSource(Source):
         if command is None:
             self._give_up("let_go")
             return
-        if (joypads := self._remote.get_subscription_count()) != 1:
+        if (joypads := self._listener.count_publishers(topics.OVERRIDE.name)) != 1:
             raise InputError(
                 f"driving needs one joypad node, and {joypads or 'none'} can be heard. "
                 "console:=true and joypad:=true each start one."
