@@ -89,7 +89,7 @@ export class Goal {
     this.#go.onblur = () => this.mark(null);
     this.#go.onmousedown = (event) => event.preventDefault(); // Safari would blur it
     // The Enter that placed the marker may still be down.
-    this.#go.onkeydown = (event) => event.repeat && event.preventDefault();
+    this.#go.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
     onKeys(this.#go, { Backspace: () => this.mark(null) });
     onArrows(this.#go, (east, north) =>
       this.mark({ x: this.#place.x + east, y: this.#place.y + north }),

@@ -38,8 +38,12 @@ export function paintFrame(context, view, frame, { robot, places }) {
     pen.label(name, at, faint, 5);
   }
   paintObjects(pen, view.colours, frame);
-  if (frame.pose) paintRobot(pen, context, view, frame, robot.radius);
+  if (frame.pose) labelRobot(pen, view, frame, robot.radius);
   pen.writeLabels();
+  if (!frame.pose) return;
+  const size = Math.max((robot.radius * view.scale) / 14, 0.7);
+  pen.disc(frame.pose, robot.radius, { fill: card, line: ink });
+  paintHeading(context, view, { ...placeOf(frame.pose), yaw: frame.pose[2] }, size);
 }
 
 /** An outline is where the robot believes an object to be, and a block is where it is. */
@@ -57,15 +61,12 @@ function paintObjects(pen, { ink, faint }, { objects, truth, holding }) {
   }
 }
 
-function paintRobot(pen, context, view, { pose, truth, holding }, radius) {
-  const { ink, faint, card } = view.colours;
+function labelRobot(pen, view, { pose, truth, holding }, radius) {
+  const [{ ink, faint }, pixels] = [view.colours, radius * view.scale];
   if (truth && apart(pose, truth.pose) > ASTRAY) {
     pen.disc(truth.pose, radius, { line: faint, dash: [3, 3] });
-    pen.label("truly here", truth.pose, faint, radius * view.scale + 4);
+    pen.label("truly here", truth.pose, faint, pixels + 4);
   }
-  const pixels = radius * view.scale;
-  pen.disc(pose, radius, { fill: card, line: ink });
-  paintHeading(context, view, { ...placeOf(pose), yaw: pose[2] }, Math.max(pixels / 14, 0.7));
   if (holding.length) pen.label(`holds ${holding.join(", ")}`, pose, ink, pixels + 6);
 }
 
