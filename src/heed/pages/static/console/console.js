@@ -34,7 +34,7 @@ function reveal({ picture, needs, mood, battery }) {
 }
 
 function build() {
-  const { kind, teach, title } = link.hello;
+  const { kind, teach } = link.hello;
   leaveOutWhatDoesNotApply();
   byId("feelings-card").hidden = true;
   const graph = new GraphView(byId("graph"), link);
@@ -58,9 +58,6 @@ function build() {
   // A listener each, so that a fault in one view cannot freeze the others.
   for (const view of views) link.addEventListener("frame", ({ detail }) => view.show(detail));
   link.addEventListener("frame", () => put(document.body, { ariaBusy: "false" }));
-  link.addEventListener("open", () => {
-    if (link.hello.kind !== kind || link.hello.title !== title) location.reload();
-  });
 }
 
 link.addEventListener("open", build, { once: true });

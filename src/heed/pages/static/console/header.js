@@ -8,6 +8,7 @@ const TENSES = {
   live: "● Live",
   frozen: "❚❚ Frozen",
   past: "◀ Past",
+  unheard: "○ No decisions",
   recorded: "Recorded",
   stale: "✕ Not live",
 };
@@ -102,7 +103,7 @@ export class Header {
     else if (silence > STALE) {
       tense = "stale";
       notice = "Nothing new is coming from the robot, so what you see is old.";
-    }
+    } else if (this.#present?.graph.nodes.length === 0) tense = "unheard";
     if (fault === "lost" && hello?.kind === "bag") notice = "The connection is lost. Trying again…";
     const behind = (this.#present?.time ?? 0) - (this.#shown?.time ?? 0);
     const ago = tense === "past" && behind > 0 ? `, ${lasting(behind)} ago` : "";
