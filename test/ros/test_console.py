@@ -16,7 +16,7 @@ from heed.ros import topics
 from heed.ros.console.tape import Heard, Tape
 from heed.teaching.course import Course
 from ros.test_joypad import LEFT, RIGHT, WITHOUT_TORCH, Room
-from ros.test_mission import start_robot
+from ros.test_mission import ROBOT
 
 
 def address(graph, process):
@@ -101,16 +101,20 @@ def test_a_browser_watches_a_mission_that_runs_over_dds(graph, browser):
     from playwright.sync_api import expect
 
     url = address(graph, graph.start("console", port=0))
-    start_robot(graph, "demo", speed=6)
     with browser.new_context() as context:
         page, faults = context.new_page(), []
         page.on("pageerror", faults.append)
         page.goto(url)
+        expect(page.locator("#troubles")).to_contain_text("no executive", timeout=30_000)
+        for name in ROBOT:
+            graph.start(name, scenario="demo", use_sim_time=True)
+        expect(page.locator("#title")).to_contain_text("demo", timeout=30_000)
+        graph.start("sim", scenario="demo", speed=15)
         task = page.locator("#tasks li", has_text="fetch(red)")
-        expect(task).to_have_class("running", timeout=60_000)
-        for part, text in (("#graph", "fetch(red)"), ("#title", "demo")):
-            expect(page.locator(part)).to_contain_text(text, timeout=30_000)
+        expect(task).to_have_class("running", timeout=30_000)
         expect(page.locator("#camera-card")).to_be_visible(timeout=30_000)
+        holders = page.get_by_role("list", name="Who holds each resource")
+        expect(holders).to_contain_text("drive(home)", timeout=240_000)
         expect(task).to_have_class("done", timeout=240_000)
     assert faults == []
 
