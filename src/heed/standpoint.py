@@ -78,5 +78,6 @@ def route_ahead(world: World) -> FloatArray:
     """Return the rest of the route, with shape (n, 2); empty while the robot follows none."""
     if world.route is None:
         return np.empty((0, 2))
-    ahead = world.route.points[world.route.passed :]
-    return ahead[np.linspace(0, len(ahead) - 1, min(len(ahead), WAYPOINTS)).round().astype(int)]
+    ahead: FloatArray = world.route.points[world.route.passed :]
+    spaced = np.linspace(0, len(ahead) - 1, min(len(ahead), WAYPOINTS))
+    return ahead[spaced.round().astype(np.intp)]

@@ -1,6 +1,7 @@
 """The console node: it serves the page for the robot in its namespace."""
 
 import asyncio
+import os
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from typing import Any
@@ -10,6 +11,8 @@ from heed.ros.console.source import source_in
 from heed.ros.host import Host, run
 from heed.ros.parameters import ConsoleParameters
 
+NICENESS = 5
+"""So that viewers yield the processor to the nodes that drive."""
 CHECK = 1.0
 """s between looks at whether the server still runs."""
 
@@ -48,4 +51,5 @@ class ConsoleNode(Host[ConsoleParameters]):
 
 
 def main() -> None:
+    os.nice(NICENESS)
     run(ConsoleNode)

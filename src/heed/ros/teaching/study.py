@@ -176,8 +176,13 @@ class Study:
 
     def _conclude(self, tutor: Tutor, note: Path, order: Order) -> None:
         self._concluding = note
-        keep = partial(self._keep, tutor)
-        {"release": tutor.release, "keep": keep, "forget": tutor.forget}[order]()
+        match order:
+            case "release":
+                tutor.release()
+            case "keep":
+                self._keep(tutor)
+            case "forget":
+                tutor.forget()
         self._strike_off()
 
     def _save(self, course: Course) -> None:
