@@ -19,6 +19,8 @@ BENCHMARKS = (
     "feelings",
     "overhead",
     "replay",
+    "console",
+    "console_graph",
 )
 
 for name in BENCHMARKS:
