@@ -33,7 +33,6 @@ SLICE, REST = 0.01, 0.004
 ARREARS = 0.2
 """The most s of the wall clock that are caught up on; a slow machine simulates more slowly."""
 STILL = Velocity()
-WAITING = "the robot waits for you. Drive it, or raise the speed to watch it first."
 LOADING = "the learner is loading; what you show it meanwhile is not lost"
 LOST = "the driver was lost, so the robot stands still. Drive again, or hand it back."
 
@@ -101,7 +100,7 @@ class SimulatorSource(Source):
     async def snapshot(self, at: float | None) -> Snapshot:
         if at is not None:
             return self._run.history.at(at)
-        troubles = [LOST * self._lost, WAITING * self._waiting, self._unsaved, *self._stale]
+        troubles = [LOST * self._lost, self._unsaved, *self._stale]
         return replace(self._run.history.newest, troubles=tuple(filter(None, troubles)))
 
     def backdrop(self) -> tuple[int, Callable[[], dict[str, Any] | None]]:
