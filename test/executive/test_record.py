@@ -71,6 +71,20 @@ def test_with_other_weights_the_margin_favours_the_reruns_own_holder(rig):
     assert rerun(restarted, taught, after=before).winners == {"forward": "left"}
 
 
+def test_other_factors_are_tried_without_compiling_and_leave_the_first_rerun_alone(rig):
+    robot = rig(PAIR)
+    robot.start("left", 2)
+    robot.start("right")
+    record = Record.of(robot.step({"push": 0.5}))
+    first = rerun(record)
+    factors = {Key("right", "parents", "alive"): 1.9, Key("right", "stimuli", "push"): 3}
+    tried = rerun(record, Weights(1, factors), after=first)
+    assert tried.compiled.contest is first.compiled.contest
+    assert dict(tried.activations) == dict(rerun(record, Weights(1, factors)).activations)
+    assert dict(rerun(record, after=first).activations) == dict(record.activations)
+    assert tried.winners != first.winners
+
+
 def test_an_added_signal_that_was_not_recorded_is_reported(rig):
     robot = rig(PAIR)
     robot.start("left")

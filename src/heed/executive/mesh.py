@@ -60,9 +60,14 @@ class Mesh:
 
         self.feeds = feeds = feeds_of(blueprint.outline, taught, slots)
         self.input_slots = indices(slots[feed.key.source] for feed in feeds)
-        self.input_weights = np.array([feed.weight(taught) for feed in feeds])
         owners = indices(index[f.node] + len(parts) * (f.key.kind == "inhibitors") for f in feeds)
         self._wiring = Wiring(len(parts), layers, Groups(owners, 2 * len(parts)))
+        self.weigh_all(blueprint)
+
+    def weigh_all(self, blueprint: Blueprint) -> None:
+        """Take up the edges' weights and the taught factors of a blueprint of the same shape."""
+        edges, taught = blueprint.outline.edges, blueprint.weights
+        self.input_weights = np.array([feed.weight(taught) for feed in self.feeds])
         self._factors = np.array([taught.factor(key) for key, _ in edges] if taught.factors else 1)
         self.weigh(edges)
 

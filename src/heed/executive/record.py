@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 
 from heed.errors import InputError
@@ -71,8 +72,18 @@ class Compiled:
         self.mesh = Mesh(self.blueprint, slots, lambda signal: slots[str(signal)])
         self.contest = Contest(self.blueprint)
 
-    def fits(self, record: Record, weights: Weights) -> bool:
-        return self._made_for == (record.grounds.blueprint, record.signals.index, weights)
+    def adapted(self, record: Record, weights: Weights) -> "Compiled":
+        """Return what serves another record. It is compiled anew only if its shape differs."""
+        wanted = record.grounds.blueprint, record.signals.index, weights
+        if wanted == self._made_for:
+            return self
+        if _shape(*wanted) != _shape(*self._made_for):
+            return Compiled(record, weights)
+        other = copy(self)
+        other._made_for, other.mesh = wanted, copy(self.mesh)
+        other.blueprint = replace(record.grounds.blueprint, weights=weights)
+        other.mesh.weigh_all(other.blueprint)
+        return other
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,11 +124,7 @@ def rerun(record: Record, weights: Weights | None = None, *, after: Rerun | None
             compiling, and with other weights the margin then favours the rerun's own holders.
     """
     grounds, taught = record.grounds, weights or record.weights
-    compiled = (
-        after.compiled
-        if after and after.compiled.fits(record, taught)
-        else Compiled(record, taught)
-    )
+    compiled = after.compiled.adapted(record, taught) if after else Compiled(record, taught)
     mesh, contest, parts = compiled.mesh, compiled.contest, record.outline.parts
     incumbents = grounds.incumbents
     if weights and after and not after.agrees and record.cycle > after.record.cycle:
@@ -130,6 +137,14 @@ def rerun(record: Record, weights: Weights | None = None, *, after: Rerun | None
     winners = {claim: parts[i].name for i in granted for claim in parts[i].claims}
     table = Table(mesh.index, activation)
     return Rerun(winners, table, holders, granted, incumbents, margin, activity, compiled, record)
+
+
+def _shape(blueprint: Blueprint, recorded: Mapping[str, int], weights: Weights) -> object:
+    """Return all that compiling depends on, but for the edges' weights and the taught factors."""
+    parts, edges, inputs = blueprint.outline
+    keys = [key for key, _ in edges]
+    rules = blueprint.rules, blueprint.whens, blueprint.leaves
+    return parts, keys, inputs, rules, recorded, weights.added
 
 
 def _slots(blueprint: Blueprint, recorded: Mapping[str, int]) -> dict[str, int]:

@@ -7,6 +7,7 @@ for the node's schema, which carries over to new tasks, times one for the instan
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["parents", "stimuli", "inhibitors"]
@@ -35,6 +36,7 @@ class Key(NamedTuple):
         return Key(schema_of(self.node), self.kind, source)
 
     @property
+    @lru_cache(maxsize=8192)  # noqa: B019  # an explanation asks for each a hundred times
     def terms(self) -> tuple["Key", ...]:
         """The keys of all the factors on this weight."""
         return (self,) if self.general == self else (self.general, self)
