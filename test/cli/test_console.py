@@ -75,7 +75,10 @@ def test_a_browser_is_opened_where_there_is_a_screen(write, tmp_path):
     browser.chmod(0o700)
     screen = os.environ | {"DISPLAY": ":0", "BROWSER": str(browser)}
     done = heed("console", "lesson", "--port", "0", cwd=tmp_path, env=screen)
-    assert (done.returncode, done.stdout) == (0, (tmp_path / "opened").read_text())
+    printed, opened = URL(done.stdout.strip()), URL((tmp_path / "opened").read_text().strip())
+    assert (done.returncode, opened.origin()) == (0, printed.origin())
+    assert list(opened.query) == ["ticket"]
+    assert printed.query["token"] not in str(opened)
 
 
 def test_a_port_in_use_is_bad_input(tmp_path):

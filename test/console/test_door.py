@@ -41,6 +41,16 @@ async def test_the_page_and_the_socket_need_the_token():
             assert await refusal(console) == 403
 
 
+@pytest.mark.parametrize(("life", "first"), [(60, 200), (0, 403)])
+@in_a_loop
+async def test_a_ticket_opens_the_page_once_and_only_soon(monkeypatch, life, first):
+    monkeypatch.setattr("heed.console.door.TICKET_LIFE", life)
+    async with served(Witness(), ticket="right") as console:
+        shown = ["", "wrong", "right", "right", ""]
+        answers = [await console.status(console.url.with_query(ticket=each)) for each in shown]
+    assert answers == [403, 403, first, 403, 403]
+
+
 @in_a_loop
 async def test_another_sites_page_is_refused_even_with_the_token():
     async with served(Witness()) as console:

@@ -152,6 +152,7 @@ def _simulated(
 def _show(source: "Source", host: str, port: int, no_browser: bool) -> None:
     """Serve until Ctrl-C. Standard output has the address and nothing else."""
     import asyncio
+    import secrets
     import signal
     import threading
     import webbrowser
@@ -160,15 +161,21 @@ def _show(source: "Source", host: str, port: int, no_browser: bool) -> None:
 
     output = sys.stdout
     screen = sys.platform != "linux" or os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")
+    # Other users can read a browser's command line. A private file would hide the token too, but
+    # a browser in a snap, as on Ubuntu, cannot open one.
+    ticket = secrets.token_urlsafe(24) if screen and not no_browser else ""
 
     def announce(url: str) -> None:
         typer.echo(url, file=output)
         typer.echo("Open that address in a browser. Ctrl-C ends the console.", err=True)
-        if screen and not no_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        if ticket:
+            address = f"{url.partition('?')[0]}?ticket={ticket}"
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     async def until_told() -> None:
-        serving = asyncio.create_task(serve(source, host=host, port=port, on_ready=announce))
+        serving = asyncio.create_task(
+            serve(source, host=host, port=port, on_ready=announce, ticket=ticket)
+        )
         told = asyncio.Event()
         under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
         for ending in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 import socket
+import time
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -21,11 +22,14 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+TICKET_LIFE = 60.0
+"""s that a browser gets to start."""
 
 
 class Door:
-    def __init__(self, host: str, bound: str, port: int) -> None:
+    def __init__(self, host: str, bound: str, port: int, *, ticket: str = "") -> None:
         """`host` is what the user named, and `bound` the IP address that it came to."""
+        self._ticket, self._expiry = ticket, time.monotonic() + TICKET_LIFE
         self._token = secrets.token_urlsafe(24)
         address, machine = ip_address(bound), socket.gethostname().lower()
         self._private = address.is_loopback
@@ -43,9 +47,18 @@ class Door:
         if request.headers.get("Origin") not in (None, f"http://{host}"):
             raise web.HTTPForbidden(text="The console does not answer another site's page.")
 
+    def redeem_ticket(self, request: web.Request) -> None:
+        """Send the first to show the ticket on to the address with the token."""
+        if (
+            self._ticket
+            and time.monotonic() < self._expiry
+            and _shows(request, "ticket", self._ticket)
+        ):
+            self._ticket = ""
+            raise web.HTTPSeeOther(f"/?token={self._token}")
+
     def check_token(self, request: web.Request) -> None:
-        given = request.query.get("token", "").encode(errors="replace")
-        if not hmac.compare_digest(given, self._token.encode()):
+        if not _shows(request, "token", self._token):
             raise web.HTTPForbidden(
                 text="Open the whole address that the console printed. Its token is new each time."
             )
@@ -57,3 +70,9 @@ class Door:
             return name in self._names or ip_address(name).is_loopback or not self._private
         except ValueError:
             return False
+
+
+def _shows(request: web.Request, name: str, secret: str) -> bool:
+    return hmac.compare_digest(
+        request.query.get(name, "").encode(errors="replace"), secret.encode()
+    )

@@ -36,15 +36,17 @@ async def serve(
     host: str = HOST,
     port: int = PORT,
     on_ready: Callable[[str], object] = print,
+    ticket: str = "",
 ) -> None:
     """Run a source and show it, until cancelled.
 
     Args:
         port: 0 for any that is free.
         on_ready: is given the page's address, with its token, once that can be opened.
+        ticket: a secret for which `/?ticket=` gives the token, once and within a minute.
     """
     with _listen(host, port) as listener:
-        door = Door(host, *listener.getsockname()[:2])
+        door = Door(host, *listener.getsockname()[:2], ticket=ticket)
         console = _Console(source, door)
         runner = web.AppRunner(
             console.application(), access_log=None, logger=_UNHEARD, shutdown_timeout=FAREWELL
@@ -94,6 +96,7 @@ class _Console:
         return application
 
     async def _page(self, request: web.Request) -> web.StreamResponse:
+        self._door.redeem_ticket(request)
         self._door.check_token(request)
         return web.FileResponse(PAGE)
 
