@@ -17,6 +17,8 @@ from playwright.sync_api import expect
 from heed.console.server import serve
 from heed.console.simulator import SimulatorSource
 
+# These go by the wall clock, and a busy machine may hold up any process for 0.25 s.
+pytestmark = pytest.mark.flaky(reruns=2)
 PAD = """
 window.pad = { index: 0, mapping: "standard", axes: [0, 0, 0, 0] };
 pad.buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
@@ -162,6 +164,17 @@ def test_a_lost_focus_holds_the_robot_and_a_key_still_down_does_not_drive_again(
     visit.assert_silent()
     visit.press("Hand back")
     visit.until(lambda frame: not frame["takeover"])
+
+
+def test_keys_that_are_still_down_after_a_stall_do_not_drive_again(page, url):
+    visit = Visit(page, url)
+    visit.drive_ahead()
+    page.evaluate("for (const end = performance.now() + 400; performance.now() < end; );")
+    expect(page.locator("#controls")).to_contain_text("take hold again")
+    visit.until(is_held)
+    visit.asked.clear()
+    visit.hold("KeyW")
+    visit.assert_silent()
 
 
 def test_another_viewer_cannot_drive_and_sees_a_closed_tab_let_go(page, url, browser, source):

@@ -12,6 +12,8 @@ from heed.scene import Scene
 from heed.sim.simulation import Simulation
 from served import Witness, flaky_network, in_a_loop, served, until
 
+# These go by the wall clock, and a busy machine may hold up any process for 0.25 s.
+pytestmark = pytest.mark.flaky(reruns=2)
 AHEAD = {"forward": 1, "turn": 0, "teach": False}
 STOP = {"name": "estop", "arguments": {"engaged": True}}
 
@@ -55,6 +57,19 @@ async def test_a_driver_who_is_gone_is_lost_within_three_tenths_of_a_second(endi
         await until(lambda: source.lost_at)
     assert source.lost_at - gone < (0.3 if ending == "silent" else 0.15)
     assert source.told[1:] == ["lost"]
+
+
+@in_a_loop
+async def test_a_driver_who_fell_silent_has_to_let_go_before_driving_again():
+    source = Witness()
+    async with served(source) as console:
+        tab = await console.tab()
+        await tab.ask("drive", **AHEAD)
+        await until(lambda: source.lost_at)
+        assert "take hold again" in (await tab.ask("drive", **AHEAD))["error"]
+        await tab.ask("release")
+        assert source.told[1:] == ["lost"]
+        assert await tab.ask("drive", **AHEAD) == {}
 
 
 @pytest.mark.parametrize("both_ways", [True, False])

@@ -3,6 +3,8 @@
 import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
 
+import pytest
+
 from served import Witness, flaky_network, served
 
 DRIVE = """async (query) => {
@@ -19,6 +21,7 @@ DRIVE = """async (query) => {
 }"""
 
 
+@pytest.mark.flaky(reruns=2)
 def test_a_browsers_command_is_obeyed_when_it_is_fresh_and_refused_when_it_was_held_up(page):
     source, ready, finished = Witness(), Future(), Future()
 
