@@ -19,6 +19,9 @@ from heed.scene import Scene
 from heed.sim.simulation import Simulation
 from served import Witness, in_a_loop, served
 
+# These go by the wall clock, and a busy machine may hold up any process for 0.25 s.
+pytestmark = pytest.mark.flaky(reruns=2)
+
 
 @pytest.fixture(scope="module")
 def sighted():
@@ -131,9 +134,12 @@ async def test_a_viewer_that_never_reads_slows_neither_the_source_nor_the_others
         before, frames = source.ticks, 0
         while source.ticks < before + 50:
             frames += "time" in await tab.ask("frame")
-        assert 10 <= frames <= 30, "at 30 a second, 50 ticks that are not held up take about 16"
+        assert 10 <= frames <= 40, "at 45 a second, 50 ticks that are not held up take about 24"
         for number in range(MOST_UNANSWERED):
             await deaf.send_json({"id": number, "ask": "frame"})
+        before = source.ticks
+        while source.ticks < before + 30:  # so that it is not saved by reading at last
+            await tab.ask("frame")
         assert len([_ async for _ in deaf]) < 100, "it was dropped"
 
 

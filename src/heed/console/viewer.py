@@ -12,7 +12,7 @@ from heed.console.source import Source
 from heed.errors import InputError, unknown
 from heed.explanation import explain
 
-PERIODS = {"frame": 1 / 30, "explain": 0.05, "history": 0.1, "backdrop": 0.1}
+PERIODS = {"frame": 1 / 45, "explain": 0.05, "history": 0.1, "backdrop": 0.1}
 """s between one viewer's dearer requests. One that comes sooner waits."""
 LATEST_DRIVE, LATEST_ORDER = SILENCE, 3.0
 """s on its way, past which a request no longer says what the person wants."""
