@@ -104,6 +104,7 @@ class SignalBoard:
             self._defaults = np.pad(self._defaults, (0, slot + 8))
         if family := self._families.get(signal.name):
             self._readers[slot] = partial(family.read, *map(text_of, signal.arguments))
+            self._defaults[slot] = 0.0
         else:
             declared = self._declarations[signal.name].signal
             self.values[slot] = self._defaults[slot] = declared.default
@@ -139,10 +140,17 @@ class SignalBoard:
         )
 
     def watch(self, signals: Iterable[Call]) -> None:
-        """Read these from now on, and those of the host's signals that take no argument."""
+        """Read these from now on, and those of the host's signals that take no argument.
+
+        The slots of the host's other signals are freed, or each point ever visited would keep some.
+        """
         plain = [Call(name) for name, family in self._families.items() if not family.parameters]
         watched = (signal for signal in (*plain, *signals) if signal.name in self._families)
         self._watched, self._shown = {self.slot(signal): str(signal) for signal in watched}, None
+        for signal, slot in list(self._slots.items()):
+            if slot in self._readers and slot not in self._watched:
+                del self._slots[signal], self._readers[slot]
+                self._vacant.append(slot)
 
     def feed(self, now: float, signals: Mapping[str, float]) -> None:
         try:
