@@ -11,8 +11,15 @@ import { clamp, lastAt } from "./numbers.js";
 export const CYCLE = 0.05;
 // Okabe and Ito's colours, with the yellow darkened so that it shows on white.
 const PALETTE = ["#0a84c8", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5ab1e"];
+/** The places in the palette that suit a node named after a colour, such as `fetch(red)`. */
+const SUITING = { red: [5, 3, 1], blue: [0, 4], green: [2, 6], yellow: [6, 1] };
 const UNCOLOURED = "#8b949e";
 const NOBODY = "(nobody)";
+
+function suiting(node) {
+  const word = node.split(/[^a-z]+/).find((each) => Object.hasOwn(SUITING, each));
+  return (SUITING[word] ?? []).map((place) => PALETTE[place]);
+}
 
 export class History extends EventTarget {
   end = 0;
@@ -46,8 +53,10 @@ export class History extends EventTarget {
     }
     // Those that drive longest get the colours, and keep them as more data comes.
     for (const { name } of this.longestFirst("wheels")) {
-      const free = PALETTE[this.#colours.size];
-      if (free && name !== NOBODY && !this.#colours.has(name)) this.#colours.set(name, free);
+      if (name === NOBODY || this.#colours.has(name)) continue;
+      const taken = [...this.#colours.values()];
+      const free = [...suiting(name), ...PALETTE].find((colour) => !taken.includes(colour));
+      if (free) this.#colours.set(name, free);
     }
     this.dispatchEvent(new Event("change"));
   }

@@ -16,7 +16,7 @@ const KEYS = {
 };
 const CAPS = { ahead: "↑", left: "←", back: "↓", right: "→" };
 const TYPING = "input:not([type=checkbox], [type=range]), textarea, select, dialog";
-const HAS_ARROWS = "input[type=range], .timeline, .graph";
+const HAS_ARROWS = "input[type=range], .timeline";
 /** Seconds from the centre to full travel, slow enough that a tap corrects the heading, and back. */
 const [PUSH, SPRING] = [{ forward: 0.4, turn: 0.9 }, 0.1];
 

@@ -5,6 +5,8 @@ import { clamp } from "../numbers.js";
 const MARGIN = 6;
 /** Zooms: the least that is chosen unasked, the most that is, and the most of all. */
 const [READABLE, ROOMY, CLOSEST] = [0.72, 1.35, 3];
+/** The zoom down to which a graph that nearly fits is shown whole. */
+const SNUG = 0.62;
 /** The zoom below which text cannot be read. */
 export const LEGIBLE = 0.55;
 /** Pixels beyond which a press is a drag. */
@@ -49,7 +51,7 @@ export class Camera {
     const all = Math.max(Math.min(across / layout.width, down / layout.height, ROOMY), 1e-3);
     this.#narrowest = Math.min(across / layout.width, LEGIBLE);
     this.#farthest = Math.min(all, READABLE);
-    const scale = this.#whole || all >= READABLE ? all : clamp(across / layout.width, READABLE, 1);
+    const scale = this.#whole || all >= SNUG ? all : clamp(across / layout.width, READABLE, 1);
     const within = (at, size, seen) =>
       size <= seen ? size / 2 : clamp(at, seen / 2, size - seen / 2);
     if (this.#chosen) {

@@ -72,7 +72,7 @@ export class Painter {
         ? [hues.get(edge.child), 1, Math.max(3 * girth, 2 * thin)]
         : edge.open
           ? [near ? ink : curve, near ? 1 : 0.7, 1.3 * girth]
-          : [near ? ink : faint, near ? 0.9 : 0.35, Math.min(1, thin)];
+          : [near ? ink : faint, near ? 0.9 : 0.5, Math.min(1, thin)];
       Object.assign(context, { strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
       context.setLineDash(edge.open ? [] : [3, 3]);
       // A lane is drawn once for each kind of edge in it, or its dashes would fill in.
@@ -94,7 +94,7 @@ export class Painter {
       this.#outline(x - 3, top - 3, width + 6, height + 6, 9, null, ink, 1.5);
     }
     if (!node.released) {
-      this.#outline(x, y - 10, width, 20, 6, card, line, 1);
+      this.#outline(x, y - 10, width, 20, 6, card, faint, 0.5);
       this.#write(node.name, "name", x + PAD, y + 0.5, faint, inner);
       return;
     }

@@ -40,6 +40,7 @@ export class GraphView extends EventTarget {
   #canvas = element("canvas", { ariaHidden: "true" });
   #tip = element("div", { className: "tip", role: "tooltip", hidden: true });
   #holders = element("ul", { className: "holders", ariaLabel: "Who holds each resource" });
+  #empty = element("small", { className: "empty" }, "No decision is known at this time.");
   #unfold = element("button", { type: "button", hidden: true, onclick: () => this.#toggleAll() });
   #stillness = matchMedia("(prefers-reduced-motion: reduce)");
   #camera;
@@ -54,6 +55,7 @@ export class GraphView extends EventTarget {
       this.#canvas,
       this.#targets.layer,
       this.#tip,
+      this.#empty,
     );
     const tools = element(
       "div",
@@ -147,6 +149,7 @@ export class GraphView extends EventTarget {
     this.#targets.layer.hidden = this.#holders.hidden = !layout;
     this.#unfold.hidden = !layout || memory.nodes.length <= SMALL;
     this.#tip.hidden ||= !layout;
+    this.#empty.hidden = Boolean(layout);
     if (!layout) return;
     if (this.#advance()) this.#redraw();
     const [{ x, y, scale }, { breadth }] = [this.#camera.now, this.#camera];

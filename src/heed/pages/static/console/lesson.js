@@ -4,6 +4,7 @@ import { element } from "../dom.js";
 import { clamp, written } from "../numbers.js";
 
 const HOW = "When it does the wrong thing, steer it the right way for a few seconds, then let go.";
+const WAITING = "The robot waits for you. Watch what it does, and steer it if it goes wrong.";
 /** How many of the weights that moved most are listed. */
 const LISTED = 4;
 /** The factor, up or down, at which a bar is full. */
@@ -24,27 +25,32 @@ export class LessonView {
       return [order, element("button", { type: "button", title, onclick }, text)];
     };
     this.#buttons = Object.fromEntries([
+      offer("speed", "Watch it", "Let the simulation run", () => ({ factor: 1 })),
       offer("keep", "Keep", "End this lesson, and keep it"),
       offer("undo", "Undo", "Take back what was last taught"),
       offer("restart", "Run again", "Start the simulation again, with what it has learned"),
       offer("prefer", "", "Teach that this should win now", () => ({ node: graph.selected })),
     ]);
+    this.#buttons.speed.className = "primary";
     root.classList.add("lesson");
     const tools = element("div", { className: "tools" }, ...Object.values(this.#buttons));
     root.append(element("div", { className: "told" }, this.#words, this.#weights), tools);
   }
 
-  show({ lesson, live }) {
-    const node = this.#graph.selected;
-    const shown = JSON.stringify([lesson, live, node]);
+  show(frame) {
+    const [{ lesson, live }, node] = [frame, this.#graph.selected];
+    const waits = live && frame.speed === 0 && frame.time === 0;
+    const shown = JSON.stringify([lesson, live, node, waits]);
     if (shown === this.#shown) return;
     this.#shown = shown;
-    const { keep, undo, prefer } = this.#buttons;
+    const { keep, undo, prefer, speed, restart } = this.#buttons;
     for (const [order, made] of Object.entries(this.#buttons)) made.hidden = !this.#link.can(order);
     keep.disabled = undo.disabled = !lesson?.can_undo;
+    speed.hidden ||= !waits;
+    restart.hidden ||= waits;
     prefer.hidden ||= !node || !live;
     prefer.replaceChildren(element("bdi", {}, `Prefer ${node}`));
-    const words = lesson ? said(lesson) : [element("small", {}, "Teaching is off.")];
+    const words = lesson ? said(lesson, waits) : [element("small", {}, "Teaching is off.")];
     if (words.map((each) => each.textContent).join("") !== this.#words.textContent) {
       this.#words.replaceChildren(...words); // a screen reader reads each change aloud
     }
@@ -56,11 +62,11 @@ export class LessonView {
   }
 }
 
-function said({ learned, remarks }) {
-  if (!learned.length && !remarks.length) {
-    return [element("b", {}, "Teach it"), element("p", { className: "remark" }, HOW)];
-  }
+function said({ learned, remarks }, waits) {
   const remark = remarks.at(-1) ?? "";
+  if (!learned.length) {
+    return [element("p", {}, waits ? WAITING : HOW), element("p", { className: "remark" }, remark)];
+  }
   const news = learned.filter((line) => !remark.includes(line));
   const className = news.length < learned.length ? "learned" : "remark";
   return [

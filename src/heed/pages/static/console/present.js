@@ -17,7 +17,7 @@ export const placeOf = ([x, y]) => ({ x, y });
 
 export function paintFrame(context, view, frame, { robot, places }) {
   const pen = new Pen(context, view);
-  const { ink, faint, card, accent, alarm } = view.colours;
+  const { ink, faint, card, alarm } = view.colours;
   for (const [x, y, strength] of frame.feared) {
     pen.disc([x, y], FEAR_RADIUS, { fill: alarm, opacity: 0.08 + 0.25 * Math.min(strength, 1) });
     pen.stamp(WARNING, [x, y], { fill: card, line: alarm });
@@ -32,7 +32,7 @@ export function paintFrame(context, view, frame, { robot, places }) {
     pen.stamp(PERSON, at, { line: ink });
   }
   pen.dots(frame.scan, alarm);
-  pen.line(frame.route, { line: accent, width: 2, dash: [6, 5] });
+  pen.line(frame.route, { line: ink, dash: [5, 5] });
   for (const [name, at] of Object.entries(places)) {
     pen.stamp(FLAG, at, { fill: faint, line: faint });
     pen.label(name, at, faint, 5);
@@ -63,6 +63,7 @@ function paintObjects(pen, { ink, faint }, { objects, truth, holding }) {
 
 function labelRobot(pen, view, { pose, truth, holding }, radius) {
   const [{ ink, faint }, pixels] = [view.colours, radius * view.scale];
+  pen.keepClear(pose, pixels);
   if (truth && apart(pose, truth.pose) > ASTRAY) {
     pen.disc(truth.pose, radius, { line: faint, dash: [3, 3] });
     pen.label("truly here", truth.pose, faint, pixels + 4);
@@ -77,6 +78,8 @@ class Pen {
   #context;
   #view;
   #labels = [];
+  /** Lines of text that are not free: [left, middle, width] in pixels. */
+  #taken = [];
 
   constructor(context, view) {
     [this.#context, this.#view] = [context, view];
@@ -112,9 +115,15 @@ class Pen {
     this.#labels.push({ text, pixel: this.#pixel(at), colour, gap });
   }
 
+  /** Keep labels off a thing that reaches so many pixels from its place. */
+  keepClear(at, pixels) {
+    const [right, down] = this.#pixel(at);
+    this.#taken.push([right - pixels, down, 2 * pixels]);
+  }
+
   /** Write each label on a side of its thing that is free, the last first. Crowded ones are left out. */
   writeLabels() {
-    const [context, taken] = [this.#context, []];
+    const [context, taken] = [this.#context, this.#taken];
     Object.assign(context, { strokeStyle: this.#view.colours.card, lineWidth: 3 });
     for (const { text, pixel, colour, gap } of this.#labels.reverse()) {
       const [[right, down], { width }] = [pixel, context.measureText(text)];
@@ -123,6 +132,7 @@ class Pen {
         [right + gap, down],
         [right - gap - width, down],
         [right - width / 2, down - gap - 5],
+        [right - width / 2, down + gap + 16],
       ];
       const isClear = ([x, y]) =>
         taken.every(([a, b, other]) => Math.abs(y - b) > 13 || x > a + other || a > x + width);

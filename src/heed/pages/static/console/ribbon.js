@@ -6,6 +6,8 @@ import { paintSpans } from "../strips.js";
 
 /** Pixels that a span needs to carry a name, and that are kept clear at its ends. */
 const [ROOMY, PADDING] = [34, 5];
+/** Pixels; no letter is narrower. */
+const NARROW_LETTER = 3;
 /** Pixels between the strokes of a hatching. */
 const HATCH = 6;
 
@@ -65,12 +67,23 @@ export class Ribbon {
       context.save();
       Object.assign(context, { fillStyle: card, globalAlpha: 0.6 });
       context.fillRect(left + 2, 0, room - 2, height);
-      context.beginPath();
-      context.rect(left, 0, room - PADDING, height);
-      context.clip();
       Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
-      context.fillText(name, left + PADDING + 1, height / 2 + 0.5);
+      const text = shortened(context, name, room - 2 * PADDING);
+      context.fillText(text, left + PADDING + 1, height / 2 + 0.5);
       context.restore();
     }
   }
+}
+
+/** Return a name that fits. Arguments tell nodes apart, so they are the last to go. */
+function shortened(context, name, room) {
+  const fits = (text) => context.measureText(text).width <= room;
+  if (fits(name)) return name;
+  const letters = [...name.replace(/^[^(]+\((.+)\)$/, "$1")].slice(0, room / NARROW_LETTER);
+  let text = letters.join("");
+  while (letters.length && !fits(text)) {
+    letters.pop();
+    text = `${letters.join("")}…`;
+  }
+  return text;
 }

@@ -3,7 +3,7 @@
 // A click sends a simulated robot at once, and for a real one only sets a marker. In a bag or the
 // past, a click on the path goes to when the robot was there.
 
-import { element, onKeys } from "../dom.js";
+import { element, onKeys, put } from "../dom.js";
 import { MapView } from "../map.js";
 import { Goal, Grip } from "./handles.js";
 import { paintFrame, placeOf } from "./present.js";
@@ -29,6 +29,8 @@ export class SiteView extends MapView {
   #seen = new Set();
   #grips = new Map();
   #layer = element("div", { className: "handles" });
+  #lacking = element("small", { className: "lacking" });
+  #hasMap = true;
   #goal = new Goal((place) => this.#send(place));
 
   constructor(root, link) {
@@ -36,7 +38,7 @@ export class SiteView extends MapView {
     this.#link = link;
     root.classList.add("site");
     const glass = root.querySelector("[role=img]");
-    glass.after(this.#layer);
+    glass.after(this.#layer, this.#lacking);
     glass.ariaLabel = "The map. Enter marks a place to go to.";
     this.#layer.append(this.#goal.element);
     link.addEventListener("open", () => (this.#backdrop = undefined));
@@ -66,6 +68,8 @@ export class SiteView extends MapView {
   paintPresent(context, view) {
     if (!this.#frame) return;
     paintFrame(context, view, this.#frame, this.#link.hello);
+    const lacking = [!this.#hasMap && "There is no map.", !this.#frame.pose && "No pose is known."];
+    put(this.#lacking, { textContent: lacking.filter(Boolean).join(" ") });
     this.#showGrips(view.scale);
     this.#goal.show(view);
   }
@@ -98,7 +102,10 @@ export class SiteView extends MapView {
   #askForBackdrop(id) {
     this.#backdrop = id;
     this.#link.ask("backdrop").then(
-      ({ backdrop }) => this.setBackdrop(backdrop),
+      ({ backdrop }) => {
+        this.#hasMap = Boolean(backdrop);
+        return this.setBackdrop(backdrop);
+      },
       () => {}, // the link has closed, and says so; it is asked for again when that opens
     );
   }
