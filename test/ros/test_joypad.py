@@ -166,6 +166,7 @@ def test_the_pad_drives_with_no_executive_and_no_torch_and_its_faults_hand_nothi
     base.hear("obstacle")
     base.room = 2.0
     base.reach(0.22)
+    assert heed(graph, "hand-back")[0] != 0, "the pad is still held"
 
     hand.unplug()
     hand.hear("fell silent")

@@ -1,5 +1,6 @@
 """The guard node: the only publisher of cmd_vel. Its first and its last message are zero."""
 
+import math
 import time
 
 from geometry_msgs.msg import TwistStamped
@@ -27,6 +28,8 @@ SILENCE = 0.06
 """s without a scan or a command after which the watchdog steps the guard: over a 20 Hz cycle."""
 WATCH = 0.05
 """s between the watchdog's turns. With `guard.timeout`, it makes under half a second."""
+IN_HAND = 0.5
+"""s after a person's last command in which nobody else may hand the wheels back."""
 
 
 class GuardNode(Host[WheelParameters]):
@@ -42,6 +45,7 @@ class GuardNode(Host[WheelParameters]):
         self._heard = self._reported = 0.0
         self._overridden = False
         """Outlasts the joypad node, so that its death hands nothing back."""
+        self._held_at = -math.inf
         self._wheels = Wheels(self, self.options.stamped)
         self._hazards = Hazards(self, robot.hazards, self._step)
         self._state = GuardState()
@@ -77,13 +81,16 @@ class GuardNode(Host[WheelParameters]):
 
     def _on_override(self, message: Override) -> None:
         if message.held:
-            self._overridden = True
+            self._overridden, self._held_at = True, time.monotonic()
             self._step(command=Velocity(message.forward, message.turn))
         elif self._overridden:
             self._overridden = False
             self._step(command=STILL)
 
     def _serve_hand_back(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        if self._overridden and time.monotonic() - self._held_at < IN_HAND:
+            response.message = "someone is driving. The robot goes on when they let go."
+            return response
         self._on_override(Override(held=False))
         response.success, response.message = True, "the executive has the wheels"
         return response

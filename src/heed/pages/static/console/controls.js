@@ -16,6 +16,7 @@ const STATES = {
   teaching: ["You are teaching", "Let go to hand the robot back."],
   other: ["Another viewer is driving", "One person drives at a time."],
   waiting: ["The robot is held", "It waits until it is handed back."],
+  taken: ["The robot is held", "A joypad has it, or its driver was lost."],
   past: ["This is the past", "Go back to now to drive."],
 };
 
@@ -109,7 +110,9 @@ export class Controls {
 
   #tell() {
     const state = this.#state;
-    const [title, hint] = [STATES[state][0], this.#refusal || STATES[state][1]];
+    const isReal = this.#link.hello.kind === "robot";
+    const [title, usual] = STATES[state === "waiting" && isReal ? "taken" : state];
+    const hint = this.#refusal || usual;
     if (state === this.#root.dataset.state && hint === this.#hint.textContent) return;
     this.#root.dataset.state = state;
     [this.#title.textContent, this.#hint.textContent] = [title, hint];
