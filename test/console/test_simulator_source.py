@@ -11,7 +11,7 @@ import pytest
 from heed import Simulation
 from heed.console.simulator import SimulatorSource
 from heed.console.simulator_history import History
-from heed.console.simulator_orders import confirm
+from heed.console.simulator_orders import confirm, goto
 from heed.console.simulator_run import Run
 from heed.console.simulator_study import Cycle, Request, Study
 from heed.console.source import Snapshot
@@ -185,6 +185,28 @@ async def test_with_no_tasks_and_past_its_time_limit_it_goes_to_the_last_click(f
 
 
 @story
+async def test_a_lesson_calls_off_a_click_but_not_a_point_that_was_written_as_a_task(folder):
+    async with running(idle_flat(folder)) as source:
+        await source.orders["start"](task='goto("2.2, 5.1")')
+        await source.orders["goto"](x=4.4, y=2.8)
+        for teach, click in (False, "running"), (True, "stopped"):
+            source.drive(AHEAD, teach=teach)
+            tasks = (await after(source, 0.04)).standpoint.tasks
+            assert {t.weight: t.status for t in tasks if not t.standing} == {
+                1: "running",
+                20: click,
+            }
+
+
+@story
+async def test_a_speed_that_is_not_reached_is_told(folder):
+    async with running("demo", speed=100, settings={"executive.rate": 100}) as source:
+        await until(source, lambda now: "reaches only" in "".join(now.troubles))
+        await source.orders["speed"](factor=0)
+        await until(source, lambda now: not now.troubles)
+
+
+@story
 async def test_things_are_moved_even_while_frozen_but_not_onto_the_robot_or_a_wall(folder):
     async with running(idle_flat(folder), speed=0) as source:
         await source.orders["move_object"](name="red", x=3.0, y=2.0)
@@ -196,6 +218,15 @@ async def test_things_are_moved_even_while_frozen_but_not_onto_the_robot_or_a_wa
         now = await source.snapshot(None)
         assert now.scene.time == 0
         assert (now.truth.objects["red"], now.truth.obstacles[0].at) == ((3, 2), (3.4, 2.6))
+
+
+def test_clicks_leave_no_signals_behind(tmp_path):
+    run, sizes = Run(Site.load(idle_flat(tmp_path)), Settings(), 0, Weights(), stopped=False), []
+    for i in range(40):
+        goto(run, 4.0 + i / 100, 2.8)
+        run.step(None)
+        sizes.append(len(run.record.signals.array))
+    assert sizes[-1] == sizes[5]
 
 
 def test_an_obstacle_that_was_moved_into_the_way_is_solid(tmp_path):

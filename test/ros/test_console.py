@@ -44,9 +44,15 @@ class Tab:
         self._loop.close()
 
     def ask(self, ask, **fields):
+        return self.reply(self.send(ask, **fields))
+
+    def send(self, ask, **fields):
         number = self._asked = self._asked + 1
         self._run(self._socket.send_json({"id": number, "ask": ask, **fields}))
-        self._graph.until(lambda: number in self._replies, f"the reply to {ask}", 90)
+        return number
+
+    def reply(self, number):
+        self._graph.until(lambda: number in self._replies, f"the reply to request {number}", 90)
         return self._replies.pop(number)
 
     def order(self, name, **arguments):
@@ -83,6 +89,8 @@ class Tab:
 
     async def _drive(self):
         while True:
+            if "error" in self._replies.pop(0, {}):  # A stall lost the controls: take hold anew.
+                await self._socket.send_json({"id": -1, "ask": "release", "lost": True})
             if self.stick:
                 await self._socket.send_json({"id": 0, "ask": "drive", **self.stick})
             await asyncio.sleep(0.05)
@@ -125,6 +133,10 @@ def test_orders_outlive_the_page_and_the_console_outlives_the_executive(graph, r
     url = address(graph, console)
     with Tab(graph, url) as tab:
         tab.see(lambda frame: troubled(frame, "no executive"), "its absence")
+        early = tab.send("order", name="start", arguments={"task": "right"})
+        assert tab.order("estop", engaged=True) == "stopped"
+        assert "a stop overtook" in tab.reply(early)["error"]
+        assert tab.order("estop", engaged=False) == "released"
         executive = room.start("executive")
         before = tab.see(lambda frame: frame["winners"] and frame["tasks"], "a decision")
         assert "left" in tab.ask("hello")["schemas"]
@@ -184,7 +196,9 @@ def test_a_lesson_from_the_page_is_put_in_words_undone_and_kept(graph, room, tmp
     room.start("joypad", weights=weights, reads_pad=False)
     with Tab(graph, address(graph, graph.start("console", port=0))) as tab:
         tab.see(lambda frame: frame["winners"] and frame["lesson"]["file"], "the tutor")
+        assert tab.order("goto", x=1, y=0).startswith("started")
         tab.stick = RIGHT | {"teach": True}
+        tab.see(lambda frame: "stopped" in [t["status"] for t in frame["tasks"]], "the click end")
         tab.see(lambda frame: frame["lesson"]["changes"], "the weights move")
         tab.let_go()
         lesson = tab.see(lambda frame: frame["lesson"]["can_undo"], "the lesson")["lesson"]

@@ -4,7 +4,7 @@ import pytest
 
 from heed import Simulation
 from heed.errors import InputError
-from heed.world.points import CLICK_WEIGHT, goto_point, is_goto_point
+from heed.world.points import CLICK_WEIGHT, goto_point, is_click
 
 
 def ended(sim, task):
@@ -17,8 +17,9 @@ def test_a_point_is_driven_to_ahead_of_the_other_tasks_which_then_go_on():
     sim = Simulation.load("lesson")
     sim.step()
     name = goto_point(3.4, 2.8, sim.site.map)
-    assert is_goto_point(name)
-    assert not is_goto_point("goto(home)")
+    assert is_click(name, CLICK_WEIGHT)
+    assert not is_click(name, 1)
+    assert not is_click("goto(home)", CLICK_WEIGHT)
     assert ended(sim, sim.agent.pilot.executive.start(name, CLICK_WEIGHT)).status == "done"
     assert sim.physics.pose.distance_to((3.4, 2.8)) < 0.25
     assert sim.physics.time < 10

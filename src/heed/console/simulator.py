@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from heed.console.cast import cast_of
-from heed.console.simulator_orders import ORDERS, SETTING_OFF
+from heed.console.simulator_orders import ORDERS, SETTING_OFF, call_off_clicks
 from heed.console.simulator_run import Run
 from heed.console.simulator_study import Kind, Report, Request
 from heed.console.simulator_tuition import Tuition
@@ -32,6 +32,8 @@ SLICE, REST = 0.01, 0.004
 """The s of simulating after which the server gets its turn, and the least s that it gets."""
 ARREARS = 0.2
 """The most s of the wall clock that are caught up on; a slow machine simulates more slowly."""
+LAP, SHORT = 2.0, 0.8
+"""The s over which the true speed is taken, and the share of the set one below which it is told."""
 STILL = Velocity()
 LOADING = "the learner is loading; what you show it meanwhile is not lost"
 LOST = "the driver was lost, so the robot stands still. Drive again, or hand it back."
@@ -74,6 +76,7 @@ class SimulatorSource(Source):
         stale = stale_weights(self._weights, pilot.executive)
         self._stale, self._unsaved = [str(each) for each in stale], ""
         self.speed, self._waiting = float(not teach), teach
+        self._slow = ""
         self._joy: Velocity | None = None
         self._teaches = self._lost = False
         self._restarting = asyncio.Lock()
@@ -101,6 +104,7 @@ class SimulatorSource(Source):
         if at is not None:
             return self._run.history.at(at)
         troubles = [LOST * self._lost, self._unsaved, *self._stale]
+        troubles.append(self._slow)
         return replace(self._run.history.newest, troubles=tuple(filter(None, troubles)))
 
     def backdrop(self) -> tuple[int, Callable[[], dict[str, Any] | None]]:
@@ -111,6 +115,8 @@ class SimulatorSource(Source):
             self._joy, self._teaches, self._lost = command, teach, False
             if command != STILL:
                 self._set_off()
+                if teach:  # Outbidding a click would teach the robot to scorn every `goto`.
+                    call_off_clicks(self._run, "a lesson began")
         elif self._joy is not None:
             self._joy = None
             self._tell("release")
@@ -123,17 +129,23 @@ class SimulatorSource(Source):
 
     async def _pace(self) -> None:
         owed, then = 0.0, time.monotonic()
+        lap, wanted, made = then, 0.0, 0.0
         while True:
             # Nobody can steer a robot that runs faster than life.
             speed = self.speed if self._joy is None else min(self.speed, 1.0)
             speed *= not self._restarting.locked()
             now = time.monotonic()
+            wanted += (now - then) * speed
             owed, then = min(owed + (now - then) * speed, self._period + ARREARS * speed), now
             if speed and owed >= self._period:
                 while owed >= self._period and time.monotonic() - now < SLICE:
-                    owed -= self._period
+                    owed, made = owed - self._period, made + self._period
                     self._step()
                 self._moved_on()
+            if now - lap >= LAP:
+                slow = f"this machine reaches only {made / (now - lap):.2g} times real time"
+                self._slow = slow * (made + self._period < SHORT * wanted)
+                lap, wanted, made = now, 0.0, 0.0
             pause = (self._period - owed) / speed - (time.monotonic() - now) if speed else ARREARS
             await asyncio.sleep(min(max(pause, REST), self._period))
 

@@ -2,8 +2,8 @@
 
 from heed.console.simulator_run import Run
 from heed.errors import InputError
-from heed.executive.tasks import Mode
-from heed.world.points import CLICK_WEIGHT, goto_point, is_goto_point
+from heed.executive.tasks import Mode, Task
+from heed.world.points import CLICK_WEIGHT, goto_point, is_click
 
 
 def start(run: Run, task: str, weight: float = 1.0, mode: Mode = "alongside") -> str:
@@ -28,12 +28,22 @@ def reweight(run: Run, task: str, weight: float) -> str:
 
 
 def goto(run: Run, x: float, y: float) -> str:
-    executive, name = run.pilot.executive, goto_point(x, y, run.physics.arena.map)
-    earlier = [task for task in executive.tasks if is_goto_point(task.name)]
+    name = goto_point(x, y, run.physics.arena.map)
+    earlier = _clicks(run)
     reply = start(run, name, CLICK_WEIGHT)
     for task in earlier:
-        executive.stop(task, reason=f"replaced by {name}")
+        run.pilot.executive.stop(task, reason=f"replaced by {name}")
     return reply
+
+
+def call_off_clicks(run: Run, reason: str) -> None:
+    for task in _clicks(run):
+        run.pilot.executive.stop(task, reason=reason)
+
+
+def _clicks(run: Run) -> list[Task]:
+    running = (task for task in run.pilot.executive.tasks if task.status == "running")
+    return [task for task in running if is_click(task.name, task.weight)]
 
 
 def estop(run: Run, engaged: bool) -> str:

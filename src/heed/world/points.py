@@ -3,7 +3,7 @@
 So `goto("1.5, 2.25")` is an ordinary task, for the action `heed/run_task` and for `heed run`, and
 `goto("1.5, 2.25, 3.14")` also turns to a yaw. It fails at once if the point is in a wall.
 
-For a click on a map, stop the running tasks for which `is_goto_point` holds, and start
+For a click on a map, stop the running tasks for which `is_click` holds, and start
 `goto_point(x, y, map)` alongside the others with `CLICK_WEIGHT`. They go on once it has arrived.
 """
 
@@ -50,8 +50,9 @@ def is_point(place: str) -> bool:
     return bool(_POINT.fullmatch(place))
 
 
-def is_goto_point(task: str) -> bool:
-    return bool(_GOTO.fullmatch(task))
+def is_click(task: str, weight: float) -> bool:
+    """Return whether a task is a click's, and not a point that someone wrote as a task."""
+    return weight == CLICK_WEIGHT and bool(_GOTO.fullmatch(task))
 
 
 def fault_of(point: Point, floor: Map | None) -> str:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from heed_ros.action import RunTask
@@ -19,7 +20,7 @@ from heed.ros.control import names
 from heed.ros.control.client import REPEAT
 from heed.ros.control.names import Service
 from heed.ros.qos_events import PublisherEventCallbacks
-from heed.world.points import CLICK_WEIGHT, goto_point, is_goto_point
+from heed.world.points import CLICK_WEIGHT, goto_point, is_click
 
 PATIENCE, FIT = 5.0, 60.0
 """s to wait for a node's reply, and for the tutor's."""
@@ -36,6 +37,8 @@ class Orders:
 
     def __init__(self, node: Node, floor: Callable[[], Map | None]) -> None:
         self._floor = floor
+        self._setting_off: set[asyncio.Task[str]] = set()
+        """Orders that would move the robot, and that still wait for a node or ask it again."""
         self._executor = SingleThreadedExecutor(context=node.context)
         # Made at once: DDS drops a reply to a client that the server has yet to find.
         self._clients = {each.name: node.create_client(each.type, each.name) for each in SERVICES}
@@ -44,16 +47,18 @@ class Orders:
         self._stops = node.create_publisher(Bool, stop.name, stop.offered, event_callbacks=quiet)
         self._executor.add_node(node)
         self.by_name: dict[str, Order] = {
-            "start": self.start,
-            "goto": self.goto,
-            "stop": lambda task="": self._tell(names.STOP, task=task),
-            "pause": lambda task="": self._tell(names.PAUSE, task=task),
-            "resume": lambda task="": self._tell(names.RESUME, task=task),
+            "start": lambda task, weight=1.0, mode="alongside": self._unless_halted(
+                self._start(task, weight, mode)
+            ),
+            "goto": lambda x, y: self._unless_halted(self._goto(x, y)),
+            "stop": lambda task="": self._halt(names.STOP, task=task),
+            "pause": lambda task="": self._halt(names.PAUSE, task=task),
+            "resume": lambda task="": self._unless_halted(self._tell(names.RESUME, task=task)),
             "reweight": lambda task, weight: self._tell(
                 names.REWEIGHT, task=task, weight=float(weight)
             ),
-            "estop": self.estop,
-            "hand_back": lambda: self._tell(names.HAND_BACK),
+            "estop": self._estop,
+            "hand_back": lambda: self._unless_halted(self._tell(names.HAND_BACK)),
             "confirm": lambda: self._tell(names.CONFIRM),
             "keep": lambda: self._tell(names.KEEP, FIT),
             "undo": lambda: self._tell(names.UNDO, FIT),
@@ -64,7 +69,13 @@ class Orders:
         self._executor.shutdown()
         self._action.destroy()
 
-    async def start(self, task: str, weight: float = 1.0, mode: str = "alongside") -> str:
+    async def call_off_clicks(self) -> None:
+        with suppress(InputError):  # it has just arrived, or there is no executive to run it
+            for each in (await self._call(names.STATUS)).tasks:
+                if each.status == "running" and is_click(each.task, each.weight):
+                    await self._call(names.STOP, task=each.task)
+
+    async def _start(self, task: str, weight: float, mode: str) -> str:
         """The goal is never cancelled, so the task outlives the page and this process."""
         await self._call(names.STATUS)  # shows that the executive has found this node
         if not await self._wait(self._action.server_is_ready, PATIENCE):
@@ -83,17 +94,30 @@ class Orders:
             raise InputError(result.reason)
         return f"{task} {result.status}" + (f": {result.reason}" if result.reason else "")
 
-    async def goto(self, x: float, y: float) -> str:
+    async def _goto(self, x: float, y: float) -> str:
         task = goto_point(x, y, self._floor())
-        for earlier in (await self._call(names.STATUS)).tasks:
-            if earlier.status == "running" and is_goto_point(earlier.task):
-                await self._call(names.STOP, task=earlier.task)
-        return await self.start(task, CLICK_WEIGHT)
+        await self.call_off_clicks()
+        return await self._start(task, CLICK_WEIGHT, "alongside")
 
-    async def estop(self, engaged: bool) -> str:
-        if engaged:
-            self._stops.publish(Bool(data=True))
-        return await self._tell(names.EMERGENCY_STOP, data=bool(engaged))
+    async def _estop(self, engaged: bool) -> str:
+        if not engaged:
+            return await self._unless_halted(self._tell(names.EMERGENCY_STOP, data=False))
+        self._stops.publish(Bool(data=True))
+        return await self._halt(names.EMERGENCY_STOP, data=True)
+
+    async def _halt(self, service: Service, **request: Any) -> str:
+        """No order that was given before a stop or a pause may be sent after it."""
+        for order in self._setting_off:
+            order.cancel()
+        return await self._tell(service, **request)
+
+    async def _unless_halted(self, order: Coroutine[Any, Any, str]) -> str:
+        self._setting_off.add(task := asyncio.create_task(order))
+        task.add_done_callback(self._setting_off.discard)
+        await asyncio.wait([task])
+        if task.cancelled():
+            raise InputError("a stop overtook this order, so it may not have been carried out")
+        return task.result()
 
     async def _tell(self, service: Service, patience: float = PATIENCE, **request: Any) -> str:
         reply = await self._call(service, patience, **request)

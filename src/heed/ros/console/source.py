@@ -72,6 +72,8 @@ class LiveSource(Source):
         remote = topics.REMOTE
         self._remote = listener.create_publisher(remote.type, remote.name, remote.offered)
         self._sender, self._driving = uuid4().hex, False
+        self._calling_off: asyncio.Task[None] | None = None
+        """Of clicks, once in each takeover that teaches."""
         self._looked = self._drawn = -math.inf
         self._files: object = None
         self._map: Map | None = None
@@ -127,6 +129,9 @@ class LiveSource(Source):
         if self._files is None:
             raise InputError("no executive has said which robot this is. Try `heed doctor`.")
         self._driving = True
+        if teach and command != Velocity() and not self._calling_off:
+            # Outbidding a click would teach the robot to scorn every `goto`.
+            self._calling_off = asyncio.create_task(self._orders.call_off_clicks())
         self._send("teach" if teach else "drive", command)
 
     def lose_driver(self) -> None:
@@ -138,7 +143,7 @@ class LiveSource(Source):
 
     def _give_up(self, hand: str) -> None:
         if self._driving:
-            self._driving = False
+            self._driving, self._calling_off = False, None
             self._send(hand, Velocity())
 
     def _send(self, hand: str, command: Velocity) -> None:
