@@ -4,7 +4,9 @@
 page at a laptop's size. A frame counts if it came over the socket and the graph was then drawn;
 two that come before one drawing count once. The simulator runs at twice real time, since at 20
 decisions a second it would have no 30 frames to give. The graph is measured as it opens, with all
-of it unfolded, and with all of it in view. Server and browser share the machine.
+of it unfolded, and with all of it in view. The page asks for an explanation each second,
+as it does for a user. Simulator, server and browser share the machine, so the figure is that of all
+three together; the simulator gives 40 frames a second at most.
 """
 
 import argparse
