@@ -46,7 +46,12 @@ class Visit(KeyboardTeacher):
 
     def drive_ahead(self):
         self.hold("Shift", "KeyW")
-        self.until(lambda frame: frame["driver"] == "you" and frame["command"][0] > 0)
+        for frame in self.frames():
+            if frame["driver"] == "you" and frame["command"][0] > 0:
+                return
+            if not self.page.locator("#controls .down").count():  # lost in a stall
+                self.page.keyboard.up("KeyW")
+                self.hold("KeyW")
 
     def assert_silent(self):
         """Nothing more is asked, of what was done since `asked` was cleared."""
@@ -76,7 +81,8 @@ def source():
 
 
 @pytest.fixture
-def url(source, page):
+def url(source, page, monkeypatch):
+    monkeypatch.setattr("bench.keyboard_teacher.PATIENCE", 15)
     ready = queue.Queue()
 
     async def serving():

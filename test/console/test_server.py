@@ -135,12 +135,14 @@ async def test_a_viewer_that_never_reads_slows_neither_the_source_nor_the_others
         while source.ticks < before + 50:
             frames += "time" in await tab.ask("frame")
         assert 10 <= frames <= 40, "at 45 a second, 50 ticks that are not held up take about 24"
-        for number in range(MOST_UNANSWERED):
-            await deaf.send_json({"id": number, "ask": "frame"})
-        before = source.ticks
-        while source.ticks < before + 30:  # so that it is not saved by reading at last
-            await tab.ask("frame")
-        assert len([_ async for _ in deaf]) < 100, "it was dropped"
+
+        async def go_on_asking():
+            for number in range(8 * MOST_UNANSWERED):
+                await deaf.send_json({"id": number, "ask": "frame"})
+                await asyncio.sleep(0.002)
+
+        with pytest.raises(ConnectionError):
+            await go_on_asking()
 
 
 @in_a_loop
