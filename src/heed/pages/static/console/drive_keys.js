@@ -20,6 +20,9 @@ const HAS_ARROWS = "input[type=range], .timeline";
 /** Seconds from the centre to full travel, slow enough that a tap corrects the heading, and back. */
 const [PUSH, SPRING] = [{ forward: 0.4, turn: 0.9 }, 0.1];
 
+/** The share of its fastest turn at which keys turn the robot. At the whole, people overshoot. */
+const TURN = 0.45;
+
 export class DriveKeys {
   #down = new Set();
   #stick = null;
@@ -62,7 +65,7 @@ export class DriveKeys {
     const axis = (plus, minus) => this.#isDown(plus) - this.#isDown(minus);
     return (this.#stick = {
       forward: ramped(this.#stick.forward, axis("ahead", "back"), PUSH.forward, seconds),
-      turn: ramped(this.#stick.turn, axis("left", "right"), PUSH.turn, seconds),
+      turn: ramped(this.#stick.turn, TURN * axis("left", "right"), PUSH.turn, seconds),
     });
   }
 

@@ -58,6 +58,7 @@ export class WhyView {
       const selection = getSelection(); // someone may be copying a line
       if (!selection.isCollapsed && selection.containsNode(byId("why"), true)) return;
     }
+    const isNewlyPicked = node !== this.#asked.node;
     this.#asked = { node, time, run, when: performance.now() };
     this.#isAsking = true;
     const reply = await this.#link
@@ -65,6 +66,7 @@ export class WhyView {
       .catch(({ message }) => ({ time, lines: [message] }));
     this.#isAsking = false;
     this.#write(node, reply);
+    if (isNewlyPicked) showWhyNot(node);
     this.#refresh();
   }
 
@@ -80,4 +82,11 @@ export class WhyView {
       put(paragraph, { textContent: line, className });
     });
   }
+}
+
+/** The winner's sums come first, but whoever picks a loser wants to read about that one. */
+function showWhyNot(node) {
+  const root = byId("why");
+  const line = [...root.children].find((each) => each.textContent === `Why not ${node}?`);
+  if (line) root.scrollTop = line.offsetTop - root.offsetTop;
 }
