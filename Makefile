@@ -4,13 +4,15 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: demo teach test lint bench
+.PHONY: demo teach test lint bench animation
 
 demo: .venv/.runs
 	@$(BIN)/heed demo
+	@echo "Next, teach it in your browser: docs/tutorial.md takes five minutes."
 
 teach: .venv/.runs
 	$(INSTALL) --editable '.[teach]'
+	@echo "Ready for a lesson: $(BIN)/heed teach lesson"
 
 # Without Chromium, or where ROS or Gazebo cannot be installed, its tests skip and say how to get it.
 test: lint
@@ -27,6 +29,10 @@ lint: .venv/.tests
 bench: .venv/.tests
 	$(BIN)/python -m bench
 	$(MAKE) bench-ros bench-gazebo
+
+# The README's film of a lesson. It needs Chromium.
+animation: .venv/.tests
+	$(BIN)/python -m tools.lesson_animation docs/lesson.gif
 
 .venv/.runs: pyproject.toml constraints.txt
 	@echo "Installing Heed into .venv/"
