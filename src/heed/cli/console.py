@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from heed.cli.bag_options import Topics, chosen_topics
+from heed.cli.bag_options import Topics
 from heed.cli.options import Changes, Taught, assignments
 from heed.cli.remote import needing_ros
 from heed.console.address import HOST, PORT
@@ -86,7 +86,7 @@ def console(
             what,
             robot=robot,
             namespace=namespace,
-            topics=chosen_topics(topic),
+            topics=assignments("--topic", topic),
             scenario=scenario,
             tasks=task or (),
         )

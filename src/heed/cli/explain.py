@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from heed.cli.bag_options import Namespace, Topics
 from heed.cli.options import assignments
 from heed.cli.remote import AsJson
 
@@ -38,13 +39,8 @@ def explain(
     robot: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a shadow: the robot's profile.")
     ] = None,
-    namespace: Annotated[
-        str | None, typer.Option(metavar="NS", help="Which robot, if the bag holds several.")
-    ] = None,
-    topic: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ROLE=NAME", help="Choose a topic, such as scan=/scan_front."),
-    ] = None,
+    namespace: Namespace = None,
+    topic: Topics = None,
     as_json: AsJson = False,
 ) -> None:
     """Say who won at one time in a bag, why another did not, and what would have changed that."""

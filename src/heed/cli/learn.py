@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from heed.cli.bag_options import Namespace, Topics
 from heed.cli.options import Changes, assignments
 from heed.cli.weights import Json
 
@@ -36,13 +37,8 @@ def learn(
         str | None,
         typer.Option(metavar="NAME", help="Driven by hand: read joy with this pad's profile."),
     ] = None,
-    namespace: Annotated[
-        str | None, typer.Option(metavar="NS", help="Which robot, if a bag holds several.")
-    ] = None,
-    topic: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ROLE=NAME", help="Choose a topic, such as command=/cmd_vel_joy."),
-    ] = None,
+    namespace: Namespace = None,
+    topic: Topics = None,
     changes: Changes = None,
     json: Json = False,
 ) -> None:

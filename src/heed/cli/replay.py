@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from heed.cli.bag_options import Namespace, Topics
 from heed.cli.options import Changes, assignments
 from heed.cli.weights import Json
 
@@ -36,13 +37,8 @@ def replay(
         float,
         typer.Option(min=0, max=1, metavar="SHARE", help="Of the decisions, that may part."),
     ] = 0.0,
-    namespace: Annotated[
-        str | None, typer.Option(metavar="NS", help="Which robot, if the bag holds several.")
-    ] = None,
-    topic: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ROLE=NAME", help="Choose a topic, such as scan=/scan_front."),
-    ] = None,
+    namespace: Namespace = None,
+    topic: Topics = None,
     report: Annotated[
         Path | None, typer.Option(metavar="F.html", help="Write a page that stands alone.")
     ] = None,

@@ -3,7 +3,6 @@ import pytest
 from bagged import write_bag
 from heed.bags.reading.bag import Bag
 from heed.bags.reading.topics import ROLES, find
-from heed.cli.bag_options import chosen_topics
 from heed.errors import InputError
 
 TYPES = {name: role.types[0] for name, role in ROLES.items()} | {
@@ -81,7 +80,7 @@ def test_a_robot_gets_the_shared_map_and_nothing_of_another_robot(found, choice)
 
 def test_a_topic_is_chosen_by_name_or_done_without(found):
     holds = "scan:/r/front scan:/r/rear image:/r/left image:/r/right"
-    assert found(holds, "r", **chosen_topics(["scan=rear", "image=none"])) == {"scan": "/r/rear"}
+    assert found(holds, "r", scan="rear", image="none") == {"scan": "/r/rear"}
 
 
 @pytest.mark.parametrize(
@@ -96,8 +95,3 @@ def test_a_topic_is_chosen_by_name_or_done_without(found):
 def test_a_wrong_choice_is_refused(found, choice, words):
     with pytest.raises(InputError, match=words):
         found(TWO, **choice)
-
-
-def test_a_topic_without_its_role_is_refused():
-    with pytest.raises(InputError, match="ROLE=NAME"):
-        chosen_topics(["/scan"])
