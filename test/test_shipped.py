@@ -16,7 +16,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "shipped.md"
 
 def test_the_page_lists_every_shipped_task_and_signal():
     files = [yaml.safe_load(path.read_text()) for path in shipped("tasks").values()]
-    tasks = {head for file in files for head in file["schemas"]}
+    tasks = {head for file in files for head in file.get("schemas", ())}
     signals = {
         f"{family.name}({', '.join(family.parameters)})".removesuffix("()")
         for family in Simulation.load("demo").agent.pilot.vocabulary().families

@@ -35,8 +35,7 @@ def assignments(option: str, written: list[str] | None) -> dict[str, str]:
     for each in written or ():
         name, equals, value = each.partition("=")
         if not equals:
-            raise InputError(
-                f"{option} takes NAME=VALUE, such as executive.margin=0.2; got '{each}'"
-            )
+            example = "scan=/front/scan" if option == "--topic" else "executive.margin=0.2"
+            raise InputError(f"{option} takes NAME=VALUE, such as {example}; got '{each}'")
         values[name.strip()] = value.strip()
     return values
