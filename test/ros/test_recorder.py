@@ -79,9 +79,14 @@ def test_a_mission_over_dds_replays_exactly_wherever_the_recording_began(graph, 
     }.items():
         graph.start(name, settings, scenario=scenario, use_sim_time=True)
     graph.start("sim", scenario=scenario, speed=4, seed=9)
+    # DDS may take some seconds to join the recorder and the executive.
+    listed = tmp_path / "early" / "metadata.yaml"
+    graph.until(lambda: "heed/decision" in listed.read_text(), "a recorded decision", 60)
     go_on(graph, decisions, 100)
     late = record("late")
-    go_on(graph, decisions, 300)
+    listed = tmp_path / "late" / "metadata.yaml"
+    graph.until(lambda: "heed/decision" in listed.read_text(), "a recorded decision", 60)
+    go_on(graph, decisions, 200)
     assert [node.end(signal.SIGINT) for node in (early, late)] == [0, 0]
 
     first = {}
@@ -98,7 +103,7 @@ def test_a_mission_over_dds_replays_exactly_wherever_the_recording_began(graph, 
             end = bag.start / 1e9 + bag.duration
         assert end == pytest.approx(read_stamp(messages["heed/decision"][-1].stamp), abs=2)
         assert replayed(tmp_path / name)["agreement"] == 1.0
-    assert first["early"] < 100 < first["late"]
+    assert first["early"] + 100 <= first["late"]
 
 
 def test_a_launchs_recording_outlasts_a_killed_recorder_and_a_full_disk_stops_only_it(
