@@ -70,6 +70,14 @@ def test_a_mission_over_dds_replays_exactly_wherever_the_recording_began(graph, 
         graph.until(lambda: "records to" in node.output, "the recorder began")
         return node
 
+    def await_topics(name):
+        """DDS may take some seconds to join the recorder with each node."""
+        listed = tmp_path / name / "metadata.yaml"
+        names = [f'"{graph.namespace}/{topic}"' for topic in wanted]
+        graph.until(lambda: all(n in listed.read_text() for n in names), "all were recorded", 60)
+
+    wanted = {"scan", "odom", "tf", "tf_static", "cmd_vel"}
+    wanted |= {"heed/percepts", "heed/cmd_vel", "heed/decision", "heed/about"}
     decisions = graph.record(topics.DECISION)
     early = record("early")
     for name, settings in {
@@ -79,21 +87,17 @@ def test_a_mission_over_dds_replays_exactly_wherever_the_recording_began(graph, 
     }.items():
         graph.start(name, settings, scenario=scenario, use_sim_time=True)
     graph.start("sim", scenario=scenario, speed=4, seed=9)
-    # DDS may take some seconds to join the recorder and the executive.
-    listed = tmp_path / "early" / "metadata.yaml"
-    graph.until(lambda: "heed/decision" in listed.read_text(), "a recorded decision", 60)
+    await_topics("early")
     go_on(graph, decisions, 100)
     late = record("late")
-    listed = tmp_path / "late" / "metadata.yaml"
-    graph.until(lambda: "heed/decision" in listed.read_text(), "a recorded decision", 60)
+    await_topics("late")
     go_on(graph, decisions, 200)
     assert [node.end(signal.SIGINT) for node in (early, late)] == [0, 0]
 
     first = {}
     for name in ("early", "late"):
         messages = by_rclpy(tmp_path / name, graph.namespace)
-        assert {"scan", "odom", "tf", "tf_static", "cmd_vel", "heed/percepts"} <= messages.keys()
-        assert "heed/cmd_vel" in messages
+        assert wanted <= messages.keys()
         cycles = [decision.cycle for decision in messages["heed/decision"]]
         assert cycles == list(range(cycles[0], cycles[-1] + 1))
         first[name] = cycles[0]
