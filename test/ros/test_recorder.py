@@ -161,6 +161,13 @@ def test_the_player_refuses_a_live_robots_namespace(graph, simulated):
     assert "scan is being published" in player.output
 
 
+def test_the_player_stops_for_a_robot_that_starts_later(graph, simulated):
+    player = graph.start("player", bag=simulated, speed=0.05)
+    graph.until(lambda: "plays" in player.output, "the playing")
+    graph.publisher(topics.ODOM)
+    graph.until(lambda: "stopped playing" in player.output, "the refusal")
+
+
 def test_the_player_refuses_the_root_namespace(graph, simulated):
     player = graph.run("player", [executable("player"), "--ros-args", "-p", f"bag:={simulated}"])
     assert player.wait() == 2

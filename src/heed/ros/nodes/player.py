@@ -23,8 +23,10 @@ from heed.ros.topics import Topic
 
 PERIOD = 0.02
 """s between two ticks of the clock."""
+SEARCH = 7.0
+"""s of looking for a live robot first. DDS repeats a lost announcement every 3 s."""
 DISCOVERY = 2.0
-"""s that the player is given to find a live robot, and then listeners to find the player."""
+"""s that listeners are then given to find the player."""
 SIGNS_OF_LIFE = (topics.SCAN, topics.ODOM, topics.GUARD_STATE)
 
 
@@ -42,7 +44,9 @@ class PlayerNode(Host[PlayerParameters]):
             )
         self._bag = bag = Bag(self.options.bag)
         found = find(bag, self.options.source or None)
-        self._refuse_a_live_robot()
+        time.sleep(SEARCH)
+        if refusal := self._refusal():
+            raise InputError(refusal)
         compressed = found.image and found.image.type.endswith("CompressedImage")
         wanted = [
             *((found.scan, topics.SCAN), (found.odom, topics.ODOM), (found.map, topics.MAP)),
@@ -67,19 +71,26 @@ class PlayerNode(Host[PlayerParameters]):
         self._ended = False
         self.get_logger().info(f"plays {bag.duration:.0f} s under {self.get_namespace()}")
         self.every(PERIOD, self._tick)
+        self.every(1.0, self._watch)
 
     def close(self) -> None:
         self._bag.close()
 
-    def _refuse_a_live_robot(self) -> None:
-        time.sleep(DISCOVERY)
+    def _refusal(self) -> str:
+        """Return why nothing may be played, if a live robot is in this namespace."""
         for name in (self.resolve_topic_name(topic.name) for topic in SIGNS_OF_LIFE):
             # An earlier player that was killed stays listed for a while.
             if any(it.node_name != "player" for it in self.get_publishers_info_by_topic(name)):
-                raise InputError(
+                return (
                     f"{name} is being published, and a live robot would take the bag's sensors "
                     "for its own. Play in another namespace, as in namespace:=replay"
                 )
+        return ""
+
+    def _watch(self) -> None:
+        if not self._ended and (refusal := self._refusal()):
+            self._ended = True
+            self.get_logger().error(f"stopped playing: {refusal}")
 
     def _tick(self) -> None:
         wall = time.monotonic()
