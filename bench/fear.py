@@ -20,7 +20,6 @@ For the fading, every fifth robot takes what it has learned into the same corrid
 Seeds from 1000 up were used for development, and those below are the ones reported.
 """
 
-import argparse
 import math
 from dataclasses import replace
 from functools import partial
@@ -131,10 +130,7 @@ def ratio(ours: list[Run], theirs: list[Run], measure: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
+    parser = maps.seeded_parser(__doc__, runs=100)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
 

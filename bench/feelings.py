@@ -9,7 +9,6 @@ lasts from then until the robot believes the object to be within 0.5 m of where 
 off after 60 s. Each seed is run with `emotion.surprise` on and off, and the intervals are paired.
 """
 
-import argparse
 import math
 from functools import partial
 from pathlib import Path
@@ -128,11 +127,8 @@ def report_joy(seeds: range, workers: int | None) -> None:
 
 def main() -> None:
     reports = {"surprise": report_surprise, "joy": report_joy}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser = maps.seeded_parser(__doc__, runs=100)
     parser.add_argument("--only", choices=reports)
-    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     for name in [options.only] if options.only else reports:
         reports[name](range(options.first_seed, options.first_seed + options.runs), options.workers)

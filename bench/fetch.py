@@ -7,7 +7,6 @@ three robots that have a camera; every fifth object has a marker and the others 
 the object truly lies at home, within 120 s + 6 s for each free m².
 """
 
-import argparse
 import math
 import time
 from dataclasses import dataclass
@@ -110,11 +109,8 @@ def run(case: Case) -> Run:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser = maps.seeded_parser(__doc__, runs=200)
     parser.add_argument("--searched", action="store_true", help="skip the runs that are told where")
-    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     cases = [Case(options.first_seed + number) for number in range(options.runs)]
     if options.searched:

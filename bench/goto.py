@@ -7,7 +7,6 @@ and the true pose is within 0.25 m. `--clutter` puts things that the map lacks o
 obstacle, a low one, and a person who walks along it. They may close the only way.
 """
 
-import argparse
 import math
 import time
 from dataclasses import dataclass
@@ -107,12 +106,9 @@ def run(case: Case) -> Run:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=192)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser = maps.seeded_parser(__doc__, runs=192)
     parser.add_argument("--unknown", action="store_true", help="give the robot no map")
     parser.add_argument("--clutter", action="store_true")
-    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
     cases = [Case(seed, not options.unknown, options.clutter) for seed in seeds]

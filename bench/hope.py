@@ -6,7 +6,6 @@ drive takes the wheels while the robot truly is within 5 s at top speed of its p
 read from the time that tasks take from order to end, each multiplied by its weight.
 """
 
-import argparse
 import math
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -67,10 +66,7 @@ def run(case: tuple[int, bool]) -> Run:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=160)
-    parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
+    parser = maps.seeded_parser(__doc__, runs=160)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
     runs = maps.run_all(run, [(s, hope) for s in seeds for hope in (True, False)], options.workers)

@@ -3,6 +3,7 @@
 Everything here is judged from the true map, with none of the planner's code.
 """
 
+import argparse
 import math
 import os
 from collections.abc import Callable, Sequence
@@ -122,6 +123,15 @@ def run_counting_flips(sim: Simulation) -> int:
             flips += back and frame.time - reigns[-1][0] <= FLIP
             reigns.append((frame.time, winner))
     return flips
+
+
+def seeded_parser(description: str | None, runs: int) -> argparse.ArgumentParser:
+    """Return a parser with the options of every benchmark that runs many seeds."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--runs", type=int, default=runs)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--workers", type=int)
+    return parser
 
 
 def run_all(

@@ -11,7 +11,6 @@ simulator three ways:
 A flip is a change of the wheels' holder, there and back, within half a second.
 """
 
-import argparse
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -118,10 +117,7 @@ def run(seed: int) -> tuple[Drive, Drive, Drive]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
+    parser = maps.seeded_parser(__doc__, runs=100)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
     runs = dict(zip(seeds, maps.run_all(run, seeds, options.workers), strict=True))

@@ -7,7 +7,6 @@ machine. CPU is the process time of the robot's own stages; the simulator's woul
 Intervals are a paired bootstrap over the seeds.
 """
 
-import argparse
 import time
 from typing import Any, NamedTuple
 
@@ -76,10 +75,7 @@ def run(seed: int) -> list[Cost]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=120)
-    parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
+    parser = maps.seeded_parser(__doc__, runs=120)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
     (ours, theirs) = np.array(maps.run_all(run, seeds, options.workers)).transpose(1, 2, 0)

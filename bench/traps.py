@@ -16,7 +16,6 @@ others, as it does with one that fails, without limit. `--tune` searches its tim
 `navigation.patience`, which is a timeout on progress, on other seeds. Intervals are 95 %, paired.
 """
 
-import argparse
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -169,11 +168,8 @@ def run(case: Case) -> tuple[int, int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=120)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser = maps.seeded_parser(__doc__, runs=120)
     parser.add_argument("--tune", action="store_true", help="search the rival's settings instead")
-    parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     if options.tune:
         for retry in CANDIDATES:
