@@ -6,7 +6,7 @@ from pathlib import Path
 
 from heed.bags.reading.bag import Bag
 from heed.bags.reading.topics import RobotTopics, find
-from heed.bags.records import Records, decision_at, predates_replay
+from heed.bags.records import Records, decision_at, has_records
 from heed.errors import InputError, Origin
 from heed.executive.record import rerun
 from heed.executive.weights import Weights
@@ -49,7 +49,7 @@ class Inquiry:
                     f"{seconds:g} s is outside the bag, which runs from 0 to {bag.duration:.2f} s."
                 )
                 raise InputError(cause, Origin(self.path))
-            decided = topics.heed("decision") and not predates_replay(bag, topics)
+            decided = has_records(bag, topics)
             if decided and not (self.scenario or self.tasks):
                 return self._recorded(bag, topics, seconds, node)
         # What a scenario's tasks, or recorded ones, do at a time depends on all that came before.

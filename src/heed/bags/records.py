@@ -73,11 +73,12 @@ class Records:
         return None
 
 
-def predates_replay(bag: Bag, topics: RobotTopics) -> bool:
-    """Return whether the decisions are those of a Heed that did not yet send their grounds."""
-    if topics.heed("about") or not (topic := topics.heed("decision")):
+def has_records(bag: Bag, topics: RobotTopics) -> bool:
+    """Return whether there are decisions, from a Heed that sent their grounds."""
+    if not (topic := topics.heed("decision")):
         return False
-    return not any(hasattr(each.decode(), "grounds") for each in islice(bag.decoded([topic]), 1))
+    first = islice(bag.decoded([topic]), 1)
+    return bool(topics.heed("about")) or any(hasattr(each.decode(), "grounds") for each in first)
 
 
 def _last_whole(bag: Bag, topic: Topic | None, time: float) -> Message | None:

@@ -17,7 +17,7 @@ from heed.bags.passes import Exact, Following, Pass, Watching
 from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.figures import Tally
 from heed.bags.reading.topics import find
-from heed.bags.records import predates_replay
+from heed.bags.records import has_records
 from heed.bags.shadow.senses import fitted
 from heed.bags.shadow.shadow import Shadow
 from heed.bags.shadow.trust import unvouched
@@ -105,7 +105,7 @@ class Replay:
     @property
     def decided(self) -> bool:
         """Whether the bag holds decisions that can be worked out again."""
-        return bool(self.topics.heed("decision")) and not predates_replay(self.bag, self.topics)
+        return has_records(self.bag, self.topics)
 
     def last_map(self) -> Map | None:
         """Return the last map on the map's topic, without going through the bag."""

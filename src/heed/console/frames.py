@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from heed.console.source import Lesson, Snapshot, Source, Truth
 from heed.emotion.expression import LOOKS
 from heed.emotion.mood import Mood
@@ -129,10 +127,8 @@ def _family(signals: Mapping[str, float], prefix: str) -> dict[str, float]:
 
 
 def _scan(sweep: Sweep) -> object:
-    x, y, yaw = sweep.pose
     hits = sweep.hits[:: len(sweep.hits) // (MOST_HITS + 1) + 1]
-    turned = np.array([[np.cos(yaw), np.sin(yaw)], [-np.sin(yaw), np.cos(yaw)]])
-    return (hits @ turned + (x, y)).round(2).ravel()
+    return sweep.pose.apply(hits).round(2).ravel()
 
 
 def _objects(places: Mapping[str, Point], colours: Mapping[str, str]) -> list[dict[str, Any]]:

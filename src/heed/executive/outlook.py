@@ -1,4 +1,4 @@
-"""What the executive can tell of itself: who ran and won in the last cycle, and what is left."""
+"""What the executive can tell of itself: who ran and won in the last cycle."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -7,11 +7,6 @@ from heed.executive.graph import Node
 from heed.executive.mesh import Activity
 from heed.executive.network import Network
 from heed.executive.relays import WHEELS
-from heed.executive.syntax import parse_call
-from heed.executive.terms import Call
-
-MOST_NODES = 2_000
-"""That `unfinished` yields. A shared node counts each time, so there could be very many."""
 
 
 @dataclass(slots=True)
@@ -49,16 +44,6 @@ class Outlook:
     def busy(self) -> bool:
         """Return whether a task that was asked for wanted a wheel."""
         return any(True for _ in self._drivers(self._asked_for()))
-
-    def unfinished(self) -> Iterator[tuple[Call, bool]]:
-        """Yield what is left of the tasks that were asked for, in order, and whether it repeats."""
-        stack = self._asked_for()[::-1]
-        for count in range(MOST_NODES + 1):
-            if not stack:
-                return
-            node = stack.pop()
-            yield parse_call(node.name), node.schema.repeat or count == MOST_NODES
-            stack += [step.current.child for step in reversed(node.work) if not step.finished]
 
     def _activation(self, node: Node) -> float:
         index = self.network.index.get(node.name)
