@@ -155,6 +155,19 @@ def test_a_recorder_that_was_killed_is_followed_by_another_in_the_same_bag(tmp_p
     assert [fields.data for _, fields in decoded(left)] == list("0123478")
 
 
+def test_a_long_recording_goes_on_in_further_files_so_that_no_index_grows(tmp_path, monkeypatch):
+    monkeypatch.setattr(recording, "MOST_CHUNKS", 4)
+    with Recording(tmp_path / "bag") as bag:
+        say(bag, range(20))
+    chunks = []
+    for path in sorted((tmp_path / "bag").glob("*.mcap")):
+        with path.open("rb") as file:
+            chunks.append(len(make_reader(file).get_summary().chunk_indexes))
+    assert chunks == [4, 4, 2]
+    assert assert_whole(tmp_path / "bag") == {"/said": 20}
+    assert [int(fields.data) for _, fields in decoded(tmp_path / "bag")] == [*range(20)]
+
+
 def test_the_last_of_the_disk_is_left_to_the_robot(tmp_path, monkeypatch):
     told = []
     with Recording(tmp_path / "bag", tell=told.append) as bag:

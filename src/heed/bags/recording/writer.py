@@ -21,6 +21,8 @@ from heed.messages.types import typestore
 
 CHUNK_BYTES, CHUNK_NANOSECONDS = 1 << 20, 2_000_000_000
 """A chunk ends at either. It is what a power cut loses, and what a reader unpacks to seek."""
+MOST_CHUNKS = 2048
+"""In one file, which is about an hour. Their index stays in memory until the file ends."""
 RESERVE = 64 << 20
 """Bytes left free on the disk, for the bag's index and for the robot's weights and journal."""
 
@@ -66,8 +68,6 @@ class Recording:
         self.path, self._tell = Path(path).expanduser(), tell
         self.fault = ""
         """Why the recording has stopped early."""
-        self._schemas: dict[str, int] = {}
-        self._channels: dict[str, int] = {}
         self._pending: list[_Row] = []
         self._size = 0
         begun = Contents.begun(self.path, run)
@@ -78,12 +78,9 @@ class Recording:
                 self.path.mkdir()
             else:
                 _mend(self.path, begun)
-            name = self._contents.add_file(self.path)
-            self._file = (self.path / name).open("xb")
+            self._begin_file()
         except OSError as error:
             raise InputError(f"cannot record to '{path}': {error.strerror}") from None
-        self._writer = Writer(self._file, chunk_size=sys.maxsize)
-        self._writer.start("ros2", "heed")
         self.sync()
 
     def __enter__(self) -> Recording:
@@ -127,6 +124,14 @@ class Recording:
         self._stop("the bag has gone, or takes no further file")
         return self
 
+    def _begin_file(self) -> None:
+        self._file = (self.path / self._contents.add_file(self.path)).open("xb")
+        self._writer = Writer(self._file, chunk_size=sys.maxsize)
+        self._writer.start("ros2", "heed")
+        self._schemas: dict[str, int] = {}
+        self._channels: dict[str, int] = {}
+        self._chunks = 0
+
     def _open_channel(self, topic: str, kind: str, latched: bool) -> int:
         store, qos = typestore(), offered(latched)
         if kind not in self._schemas:
@@ -140,6 +145,10 @@ class Recording:
         return channel
 
     def _flush(self) -> None:
+        if self._pending and self._chunks == MOST_CHUNKS:
+            self._end_file()
+            self._begin_file()
+        self._chunks += bool(self._pending)
         for topic, kind, latched, time, data in self._pending:
             channel = self._channels.get(topic) or self._open_channel(topic, kind, latched)
             self._writer.add_message(channel, time, data, time)
@@ -155,6 +164,9 @@ class Recording:
 
     def _finish(self) -> None:
         self._flush()
+        self._end_file()
+
+    def _end_file(self) -> None:
         self._writer.add_metadata("rosbag2", {"serialized_metadata": self._contents.of_last_file()})
         self._writer.finish()  # type: ignore[no-untyped-call]
         self._file.flush()
