@@ -8,8 +8,11 @@ import pytest
 
 from heed import InputError, Replay, Simulation
 from heed.bags.inquiry import Inquiry
+from heed.bags.playback import Playback
 from heed.bags.reading.bag import Bag
+from heed.bags.reading.topics import find
 from heed.bags.recording.writer import Recording
+from heed.messages.types import serialise
 from heed.shipped import shipped
 
 VERSION_1 = Path(__file__).parent / "lesson_v1"
@@ -99,6 +102,26 @@ def test_a_damaged_message_does_not_keep_a_moment_from_being_explained(fetching,
     answer = Inquiry(copy(fetching[0], tmp_path / "bag", change=damaged)).answer(6.01)
     assert answer.time == pytest.approx(5.95 if topic == "decision" else 6)
     assert "did not decode" in answer.warnings[0]
+
+
+def test_percepts_whose_points_do_not_pair_up_are_passed_over(fetching, tmp_path):
+    def halved(message):
+        if message.topic != "/heed/percepts" or message.time > 1 or not message.decode().sweep:
+            return message.data
+        message.decode().sweep[0].hits = np.zeros(3, np.float32)
+        return serialise(message.decode())
+
+    bag = copy(fetching[0], tmp_path / "bag", lambda message: message.time < 2, halved)
+    swept = [scene.time for scene in Replay(bag) if scene.percepts and scene.percepts.sweep]
+    assert min(swept) > 1
+
+
+def test_a_playback_that_is_given_more_shows_no_scene_again(fetching):
+    with Bag(fetching[0]) as bag:
+        playback = Playback(bag, find(bag))
+        parts = bag.read(playback.topics, stop=0.12), [], bag.read(playback.topics, 0.12, 0.22)
+        times = [played.scene.time for part in parts for played in playback.play(part)]
+    assert times == pytest.approx([0, 0.05, 0.1, 0.15, 0.2])
 
 
 def test_a_clock_that_was_set_back_invents_neither_distance_nor_drops(fetching, tmp_path):

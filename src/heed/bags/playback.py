@@ -47,9 +47,8 @@ class Playback:
         self.topics = [*self._handlers, *(senses.topics if senses else ())]
         self._senses = senses
         self._percepts: Percepts | None = None
+        """The latest, with whichever sweep and view have yet to be shown."""
         self._perceived = self._guarded = self._shown = 0.0
-        self._sweep = self._view = False
-        """Whether those of `_percepts` have yet to be shown."""
         self._guard: Any = None
         self._mood: Mood | None = None
         self._open: tuple[float, Record | None, Percepts | None, Readings | None] | None = None
@@ -66,20 +65,22 @@ class Playback:
         return self._undecoded + self._misfits + self._records.unexplained
 
     def play(self, messages: Iterable[Message]) -> Iterator[Played]:
+        """Yield the scenes of some messages. Later ones may follow in a further call."""
         for message in messages:
             if self._open and message.time > self._open[0] + AFTERMATH:
                 self._close()
             if hear := self._handlers.get(message.topic):
-                try:
+                with suppress(ValueError):  # as good as dropped
                     hear(message)
-                except UndecodableError:  # the bag tells of it
-                    continue
             elif self._senses:
                 self._senses.take(message)
-            while self._closed:
-                yield self._closed.pop(0)
+            yield from self._hand_over()
         self._close()
-        yield from self._closed
+        yield from self._hand_over()
+
+    def _hand_over(self) -> list[Played]:
+        closed, self._closed = self._closed, []
+        return closed
 
     def _hear_keyframe(self, message: Message) -> None:
         with suppress(ValueError, IndexError):  # its decisions are counted as unreadable
@@ -97,11 +98,9 @@ class Playback:
 
     def _hear_percepts(self, message: Message) -> None:
         new, old = read_percepts(message.decode()), self._percepts
-        if old and ((self._sweep and not new.sweep) or (self._view and not new.view)):
-            sweep, view = old.sweep if self._sweep else None, old.view if self._view else None
-            new = replace(new, sweep=new.sweep or sweep, view=new.view or view)
+        if old and (old.sweep or old.view):
+            new = replace(new, sweep=new.sweep or old.sweep, view=new.view or old.view)
         self._percepts, self._perceived = new, message.time
-        self._sweep, self._view = bool(new.sweep), bool(new.view)
         if message.time - self._shown > SILENCE:
             self._begin(message.time, None)
 
@@ -114,9 +113,8 @@ class Playback:
     def _begin(self, time: float, record: Record | None) -> None:
         self._close()
         percepts = self._percepts if time - self._perceived <= STALE else None
-        if percepts and not (self._sweep or self._view) and (percepts.sweep or percepts.view):
-            percepts = replace(percepts, sweep=None, view=None)
-        self._sweep = self._view = False
+        if (latest := self._percepts) and (latest.sweep or latest.view):
+            self._percepts = replace(latest, sweep=None, view=None)
         readings = self._senses.readings(record.time) if self._senses and record else None
         self._open, self._shown = (time, record, percepts, readings), time
 
