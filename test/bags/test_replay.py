@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
+from bagged import write_bag
 from heed import InputError, Replay, Simulation
 from heed.bags.inquiry import Inquiry
 from heed.bags.playback import Playback
@@ -114,6 +116,14 @@ def test_percepts_whose_points_do_not_pair_up_are_passed_over(fetching, tmp_path
     bag = copy(fetching[0], tmp_path / "bag", lambda message: message.time < 2, halved)
     swept = [scene.time for scene in Replay(bag) if scene.percepts and scene.percepts.sweep]
     assert min(swept) > 1
+
+
+@pytest.mark.parametrize("kind", ["sensor_msgs/msg/LaserScan", "nav_msgs/msg/Odometry"])
+def test_a_standard_type_that_a_bag_defines_otherwise_is_named(tmp_path, kind):
+    store = get_typestore(Stores.EMPTY)
+    store.register(get_types_from_msg("string data", kind))
+    bag = write_bag(tmp_path / "bag", [("/odd", 0, store.types[kind]("hello"))], store=store)
+    assert f"the bag's {kind} lacks the standard field 'header'" in Replay(bag).summary.warnings[0]
 
 
 def test_a_playback_that_is_given_more_shows_no_scene_again(fetching):

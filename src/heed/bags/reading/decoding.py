@@ -15,6 +15,7 @@ from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_
 from rosbags.typesys.store import Typestore
 
 from heed.bags.reading.storage import Channel
+from heed.bags.reading.topics import ROLES, TRANSFORMS
 
 LONGEST_DEFINITION = 2**18
 """Characters. The longest standard one has about 10,000."""
@@ -22,6 +23,8 @@ MOST_FIELDS = 10_000
 """Of a type, with its nested types and fixed arrays written out, as rosbags does in its code."""
 PLACEHOLDER = "structure_needs_at_least_one_member"
 """The field that rosbags gives to a type that has none."""
+ADDED_LATER = ("temperature", "cell_temperature")
+"""The fields that a BatteryState lacks in older releases."""
 IDL_HEADING = re.compile(r"^={80}\nIDL: .*\n", re.MULTILINE)
 
 
@@ -64,7 +67,24 @@ def _defined(channel: Channel, name: str) -> Typestore:
     store.register({each: types[each] for each in types.keys() - store.types.keys()})
     if name in store.types:
         _check_fields(store.fielddefs, name, channel.serialisation)
+    if any(name in role.types for role in ROLES.values()):
+        _check_standard(store.fielddefs)
     return store
+
+
+def _check_standard(types: Typesdict) -> None:
+    """Refuse a type that has a standard name without the standard fields, which Heed reads."""
+    standard = _standard()
+    for name in sorted(types.keys() & standard.keys()):
+        for field in standard[name][1]:
+            if field not in types[name][1] and field[0] not in ADDED_LATER:
+                raise ValueError(f"the bag's {name} lacks the standard field '{field[0]}'")
+
+
+@cache
+def _standard() -> Typesdict:
+    types, (new, old) = get_typestore(Stores.ROS2_HUMBLE).fielddefs, TRANSFORMS
+    return types | {old: types[new]}
 
 
 def _check_fields(types: Typesdict, name: str, serialisation: str) -> None:
