@@ -225,6 +225,17 @@ def test_a_definition_inside_the_bag_comes_first(tmp_path, definition):
     assert bag.last_before("/latched", 0).decode().words == "once"
 
 
+def test_an_idl_definition_may_include_another(tmp_path):
+    outer = IDL.replace("string words", "acme::msg::Inner inner")
+    modules = {
+        "std_msgs/msg/String": f'// generated\n#include "acme/msg/Inner.idl"\n\n{outer}',
+        "acme/msg/Inner": IDL.replace("std_msgs", "acme").replace("String", "Inner"),
+    }
+    text = "".join(f"{'=' * 80}\nIDL: {name}\n{idl}\n" for name, idl in modules.items())
+    bag = Bag(write_mcap(tmp_path / "a.mcap", TALK, ("ros2idl", text)))
+    assert bag.last_before("/latched", 0).decode().inner.words == "once"
+
+
 def test_messages_that_do_not_decode_are_counted_once(tmp_path):
     bad = [
         ("/a", 1, (STRING, b"\0\1\0\0\xff\xff\xff\x7f")),

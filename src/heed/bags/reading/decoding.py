@@ -26,6 +26,8 @@ PLACEHOLDER = "structure_needs_at_least_one_member"
 ADDED_LATER = ("temperature", "cell_temperature")
 """The fields that a BatteryState lacks in older releases."""
 IDL_HEADING = re.compile(r"^={80}\nIDL: .*\n", re.MULTILINE)
+INCLUDE = re.compile(r"^#include .*", re.MULTILINE)
+"""rosbags does not parse these. What they name follows under a heading of its own."""
 
 
 def decoder(channel: Channel, name: str) -> Callable[[bytes], Any]:
@@ -54,7 +56,7 @@ def _defined(channel: Channel, name: str) -> Typestore:
     types: Typesdict = {}
     if modules := IDL_HEADING.split(channel.definition)[1:]:
         for module in modules:
-            types |= get_types_from_idl(module)
+            types |= get_types_from_idl(INCLUDE.sub("", module))
     else:
         types = get_types_from_msg(channel.definition, name)
     if channel.serialisation == "ros1":
