@@ -8,7 +8,7 @@ from typing import Any
 
 from heed.bags.partings import Partings
 from heed.bags.playback import Playback
-from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.topics import RobotTopics
 from heed.bags.shadow.metronome import Metronome
 from heed.bags.shadow.orders import Orders
@@ -192,9 +192,8 @@ class Watching(Pass):
         for message in messages:
             yield from self._cycles(time := message.time, time)
             self._senses.take(message)
-            if message.topic == self._odom:
-                with suppress(UndecodableError):
-                    self._metronome.hear(time, read_stamp(message.decode().header.stamp))
+            if message.topic == self._odom and message.decodes():
+                self._metronome.hear(time, read_stamp(message.decode().header.stamp))
         yield from self._cycles(time + self._period, time)
         if self._fault:
             self.notes[f"Not every image could be searched: {self._fault}."] = None

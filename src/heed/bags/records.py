@@ -1,10 +1,9 @@
 """The executive's decisions in a bag, each joined with the keyframe that explains it."""
 
 from collections import deque
-from contextlib import suppress
 from itertools import chain, islice
 
-from heed.bags.reading.bag import Bag, Message, Topic, UndecodableError
+from heed.bags.reading.bag import Bag, Message, Topic
 from heed.bags.reading.topics import RobotTopics
 from heed.executive.blueprint import Blueprint
 from heed.executive.record import Record
@@ -83,10 +82,7 @@ def has_records(bag: Bag, topics: RobotTopics) -> bool:
 
 def _last_whole(bag: Bag, topic: Topic | None, time: float) -> Message | None:
     """Return the last message before a time; if that is damaged, the last whole one in reach."""
-    if (last := bag.last_before(topic, time)) is None:
-        return None
-    with suppress(UndecodableError):
-        last.decode()
+    if (last := bag.last_before(topic, time)) is None or last.decodes():
         return last
     return next(reversed(list(bag.decoded([topic], last.time - REACH, last.time))), None)
 

@@ -4,7 +4,7 @@ import math
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -49,6 +49,13 @@ class Message:
         if self._decoded is None:
             self._decoded = self._bag._decode(self._channel, self)
         return self._decoded
+
+    def decodes(self) -> bool:
+        try:
+            self.decode()
+        except UndecodableError:
+            return False
+        return True
 
 
 class Bag:
@@ -117,10 +124,7 @@ class Bag:
         self, topics: Iterable[Topic | str | None], start: float = 0.0, stop: float = math.inf
     ) -> Iterator[Message]:
         """Like `read`, but only the messages that decode. The others are counted in `warnings`."""
-        for message in self.read(topics, start, stop):
-            with suppress(UndecodableError):
-                message.decode()
-                yield message
+        return filter(Message.decodes, self.read(topics, start, stop))
 
     def last_before(self, topic: Topic | str | None, time: float) -> Message | None:
         """Return a topic's last message at or before a time."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.topics import RobotTopics
 from heed.messages.discovery import DISCOVERY
 
@@ -66,17 +66,13 @@ class Tally:
 
     def take(self, message: Message) -> None:
         """Count a message, in order of time. Other topics, and what does not decode, are passed."""
-        if (silences := self._silences.get(message.topic)) is None:
-            return
-        try:
-            fields = message.decode()
-        except UndecodableError:
+        if (silences := self._silences.get(message.topic)) is None or not message.decodes():
             return
         silences.hear(message.time)
         if message.topic == self._scan:
-            self._take_scan(fields)
+            self._take_scan(message.decode())
         else:
-            self._take_odometry(fields, message)
+            self._take_odometry(message.decode(), message)
 
     def figures(self) -> Figures:
         """Return the figures of the whole bag, once all of it has been taken."""

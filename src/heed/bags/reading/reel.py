@@ -4,11 +4,10 @@ import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
 
-from heed.bags.reading.bag import Bag, Message, Topic, UndecodableError
+from heed.bags.reading.bag import Bag, Message, Topic
 
 KEPT = 4
 """Stretches: enough to drag to and fro about one place."""
@@ -31,15 +30,15 @@ class Reel:
         for message in self._backwards(topic, time):
             if message.time < time - self._lead:
                 return
-            if _decodes(message):
+            if message.decodes():
                 yield message
 
     def last(self, topic: Topic | None, time: float) -> Message | None:
         """Return the last message up to a time, however old it is, unless it is damaged."""
-        if whole := next(filter(_decodes, self._backwards(topic, time)), None):
+        if whole := next(filter(Message.decodes, self._backwards(topic, time)), None):
             return whole
         older = self._before(topic, self._start(time)) if topic else None
-        return older if older and _decodes(older) else None
+        return older if older and older.decodes() else None
 
     def _backwards(self, topic: Topic | None, time: float) -> Iterator[Message]:
         messages = self._stretch(self._start(time))[topic.name] if topic else []
@@ -53,10 +52,3 @@ class Reel:
         for message in self._bag.read(self._topics, start - self._lead, start + self._length):
             stretch[message.topic].append(message)
         return stretch
-
-
-def _decodes(message: Message) -> bool:
-    with suppress(UndecodableError):
-        message.decode()
-        return True
-    return False

@@ -1,10 +1,9 @@
 """A bag's sensor messages, gathered into the readings of one cycle after another."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from heed.bags.reading.bag import Bag, Message, UndecodableError
+from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.topics import RobotTopics
 from heed.geometry import Pose, Velocity
 from heed.maps import Map
@@ -52,9 +51,8 @@ class Senses:
         if role := self._roles.get(message.topic):
             self._newest[role] = message
             self._awaited.discard(role)
-        elif handler := self._handlers.get(message.topic):
-            with suppress(UndecodableError):
-                handler(message.decode())
+        elif (handler := self._handlers.get(message.topic)) and message.decodes():
+            handler(message.decode())
 
     def readings(self, now: float) -> Readings:
         """Return what has come since the last call. With no odometry, the robot stands still."""
@@ -85,10 +83,8 @@ class Senses:
         return self.floor
 
     def _pop(self, role: str) -> Any:
-        try:
-            return message.decode() if (message := self._newest.pop(role, None)) else None
-        except UndecodableError:
-            return None
+        message = self._newest.pop(role, None)
+        return message.decode() if message and message.decodes() else None
 
     def _hear_command(self, sent: Any) -> None:
         self.command = read_twist(getattr(sent, "twist", sent))
