@@ -101,11 +101,11 @@ def test_a_garbled_decision_is_refused(tmp_path, steady, field):
         if topic == "decision":
             setattr(message.grounds, field, getattr(message.grounds, field) + 99)
     with pytest.raises(InputError, match="does not fit its keyframe"):
-        Inquiry(recorded(tmp_path / "bag", rows)).answer(1.0)
+        Inquiry(recorded(tmp_path / "bag", rows)).answers(1.0)
 
 
 def test_the_record_at_a_time_is_the_one_in_force(tmp_path, steady):
-    assert Inquiry(recorded(tmp_path / "bag", steady)).answer(7.52).explanation.cycle == 151
+    assert Inquiry(recorded(tmp_path / "bag", steady)).answers(7.52)[""].explanation.cycle == 151
 
 
 def explain(*arguments):

@@ -101,7 +101,7 @@ def test_a_damaged_message_does_not_keep_a_moment_from_being_explained(fetching,
             : 6 if (message.topic, message.time) == (last.topic, last.time) else None
         ]
 
-    answer = Inquiry(copy(fetching[0], tmp_path / "bag", change=damaged)).answer(6.01)
+    answer = Inquiry(copy(fetching[0], tmp_path / "bag", change=damaged)).answers(6.01)[""]
     assert answer.time == pytest.approx(5.95 if topic == "decision" else 6)
     assert "did not decode" in answer.warnings[0]
 

@@ -105,7 +105,7 @@ def test_a_late_moment_is_explained_after_a_short_run_up_that_knows_what_was_lat
     scenes = list(Replay(bag, "burger").since(35))
     assert (scenes[0].time, len(scenes)) == pytest.approx((35, 100), rel=0.03)
     assert (scenes[-1].pose.y, scenes[-1].command.forward) == pytest.approx((3, 0.2))
-    answer = Inquiry(bag, tasks=["wait"]).answer(39)
+    answer = Inquiry(bag, tasks=["wait"]).answers(39)[""]
     assert answer.time == pytest.approx(39, abs=0.06)
     assert answer.explanation.cycle < 420
     assert any("began at 19 s" in warning for warning in answer.warnings)

@@ -96,7 +96,7 @@ def test_the_tasks_and_the_route_are_those_of_the_time(recorded):
 @pytest.mark.parametrize("time", [0.0, 1.22, 4.0, 11.9])
 def test_the_explanation_is_that_of_heed_explain(recorded, time):
     (snapshot,) = shown(BagSource(recorded[0]), time)
-    assert lines(snapshot.scene) == Inquiry(recorded[0]).answer(time).explanation.lines()
+    assert lines(snapshot.scene) == Inquiry(recorded[0]).answers(time)[""].explanation.lines()
 
 
 def test_playing_on_reads_the_bag_only_now_and_then(recorded, monkeypatch):
@@ -195,7 +195,7 @@ def test_a_foreign_bag_is_shown_in_shadow_with_the_image_before(foreign):
     assert later.troubles[0] == SHADOW
     assert (later.scene.pose.x, earlier.scene.pose.x) == pytest.approx((0.67, 0.32), abs=0.02)
     assert (later.exposure.image.data[0], earlier.exposure.image.data[0]) == (6, 3)
-    assert lines(earlier.scene) == Inquiry(foreign).answer(3.2).explanation.lines()
+    assert lines(earlier.scene) == Inquiry(foreign).answers(3.2)[""].explanation.lines()
 
 
 def test_a_shadow_runs_the_tasks_that_it_is_given(foreign):
@@ -211,7 +211,7 @@ def test_a_shadow_too_long_to_keep_begins_anew_after_a_leap(foreign, monkeypatch
     began = [[it for it in each.troubles if "began at" in it] for each in snapshots]
     assert ["15.0 s" in began[0][0], "4.0 s" in began[2][0]] == [True, True]
     assert (began[1], began[3]) == (began[0], [])
-    assert lines(snapshots[0].scene) == Inquiry(foreign).answer(35.0).explanation.lines()
+    assert lines(snapshots[0].scene) == Inquiry(foreign).answers(35.0)[""].explanation.lines()
 
 
 def test_a_bag_takes_no_orders_and_cannot_be_driven(recorded):

@@ -40,7 +40,7 @@ def test_a_released_launchs_bag_gives_its_figures_and_a_shadow(drive, tmp_path):
     assert any("An earlier Heed" in warning for warning in then.warnings)
     scenes = list(Replay(old, scenario=drive.with_name("site.yaml")))
     assert scenes[-1].record.winners["forward"] == "drive(there)"
-    assert Inquiry(old).answer(1.0).shadow
+    assert Inquiry(old).answers(1.0)[""].shadow
 
 
 @pytest.mark.parametrize("released", [True, False])

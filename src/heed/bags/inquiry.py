@@ -59,10 +59,6 @@ class Inquiry:
                 }
             return {"": self._answer(bag, seconds, node)}
 
-    def answer(self, seconds: float, node: str | None = None) -> Answer:
-        with Bag(self.path) as bag:
-            return self._answer(bag, seconds, node)
-
     def _answer(self, bag: Bag, seconds: float, node: str | None) -> Answer:
         topics = find(bag, self.namespace, self.topics)
         if not 0 <= seconds <= bag.duration + ROUNDING:
