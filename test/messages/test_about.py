@@ -50,6 +50,12 @@ def test_every_profile_is_read_back(robot):
     assert (about.robot, about.seed) == (site.robot, None)
 
 
+def test_a_name_that_fills_a_file_system_s_limit_is_cut_to_fit(demo, tmp_path):
+    message = sent(demo)
+    message.names[0] = f"{'n' * 250}.yaml"
+    assert read_about(message).site(tmp_path).document.path.name.endswith("nnn.yaml")
+
+
 def test_a_bag_writes_no_file_outside_the_folder_that_it_is_given(demo, tmp_path):
     message = sent(demo)
     message.names[0] = "../outside.yaml"

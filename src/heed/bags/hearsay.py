@@ -8,7 +8,6 @@ from pathlib import Path
 from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.reel import Reel
 from heed.bags.reading.topics import RobotTopics, member_in
-from heed.bags.shadow.what_if import unpacked
 from heed.errors import InputError
 from heed.geometry import Pose
 from heed.messages.about import About
@@ -29,7 +28,7 @@ def roll_of(about: About | None, namespace: str) -> Roll:
     if about:
         # Recorded decisions stand without their files, which a later Heed may refuse.
         with tempfile.TemporaryDirectory(prefix="heed-roll-") as folder, suppress(InputError):
-            site = unpacked(about, Path(folder))
+            site = about.site(Path(folder))
             if site.team:
                 return Roll.of(site, about.settings, member_in(namespace))
     return Roll()

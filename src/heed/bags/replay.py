@@ -21,7 +21,7 @@ from heed.bags.records import has_records
 from heed.bags.shadow.senses import fitted
 from heed.bags.shadow.shadow import Shadow
 from heed.bags.shadow.trust import unvouched
-from heed.bags.shadow.what_if import WhatIf, as_member, blaming, unpacked, without_tasks
+from heed.bags.shadow.what_if import WhatIf, blaming, without_tasks
 from heed.bags.summary import Summary
 from heed.bags.table import arrays
 from heed.errors import InputError, Origin
@@ -180,7 +180,7 @@ class Replay:
 
     def _following(self, site: Site, settings: Settings, folder: Path) -> Following:
         about, tasks = self.about, self._what_if.tasks
-        recorded = as_member(unpacked(about, folder), self._member) if about else None
+        recorded = about.site(folder, self._member) if about else None
         ordered = not tasks and site.scenario.tasks in ((), recorded and recorded.scenario.tasks)
         # Only a simulated run has a seed. On a robot, ROS actions held the wheels themselves.
         made = partial(Shadow, follows=True, stand_ins=bool(about and about.seed is not None))

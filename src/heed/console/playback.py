@@ -12,7 +12,7 @@ from heed.bags.reading.bag import Bag, Message
 from heed.bags.reading.reel import Reel
 from heed.bags.reading.topics import find, member_in, team_in
 from heed.bags.replay import Replay
-from heed.bags.shadow.what_if import WhatIf, as_member, unpacked
+from heed.bags.shadow.what_if import WhatIf
 from heed.console.cast import cast_of
 from heed.console.playback_scenes import STRETCH, Recorded, Shadowed
 from heed.console.playback_survey import surveys
@@ -166,7 +166,7 @@ class BagSource(Source):
                 return site.robot, cast_of(site, library_of(site))
             # Recorded decisions stand without their files, which a later Heed may refuse.
             with suppress(InputError):
-                site = as_member(unpacked(about, Path(name)), member)
+                site = about.site(Path(name), member)
                 return site.robot, cast_of(site, library_of(site))
         return about.robot, Cast()
 

@@ -24,6 +24,8 @@ from heed.site import Site
 FORMAT = 1
 """Raised whenever an older Heed would misread a bag."""
 FREE, OCCUPIED = 1, 2
+LONGEST_NAME = 60
+"""Characters. At four bytes each, a name still fits any file system."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +47,21 @@ class About:
         )
         return cls(__version__, seed, settings, site.robot, files, site.map, site.keepout)
 
-    def site(self, folder: Path) -> Site:
-        """Write the files into an empty folder, which must outlast the site that is returned."""
+    def site(self, folder: Path, member: str = "") -> Site:
+        """Write the files into an empty folder, which must outlast the site that is returned.
+
+        Of their paths, only the ends of their names are used. The site is that of `member`, if
+        its team has a robot of that name.
+        """
         paths = []
         for number, (name, text) in enumerate(self.files):
-            paths.append(folder / f"{number}-{Path(name).name}")
+            ending = Path(name).name.replace("\0", "")[-LONGEST_NAME:]
+            paths.append(folder / f"{number}-{ending}")
             paths[-1].write_text(text, "utf-8")
         document = Document(paths[0])
         scenario = document.validate(Scenario)
-        return Site(scenario, document, self.robot, self.map, self.keepout, tuple(paths[1:]))
+        site = Site(scenario, document, self.robot, self.map, self.keepout, tuple(paths[1:]))
+        return site.member(member) if member in site.team else site
 
 
 def about_message(msg: Types, about: About) -> Message:

@@ -9,13 +9,10 @@ from typing import Any
 
 from heed.bags.shadow.trust import unvouched
 from heed.errors import InputError, Origin
-from heed.messages.about import About
+from heed.messages.about import LONGEST_NAME, About
 from heed.robot import load_robot
 from heed.settings import Settings
 from heed.site import Site
-
-LONGEST_NAME = 60
-"""Characters. At four bytes each, a name still fits any file system."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,11 @@ class WhatIf:
         """
         theirs = None if self.scenario else about
         if theirs:
-            site = as_member(unpacked(theirs, folder), member)
+            site = theirs.site(folder, member)
             site = replace(site, robot=load_robot(self.robot)) if self.robot else site
         else:
-            site = as_member(Site.load(self.scenario or "blank", robot=self.robot), member)
+            site = Site.load(self.scenario or "blank", robot=self.robot)
+            site = site.member(member) if member in site.team else site
             if about and not (self.robot or "robot" in site.scenario.model_fields_set):
                 site = replace(site, robot=about.robot)
         for path in map(Path, self.schemas):
@@ -58,19 +56,6 @@ class WhatIf:
         """Leave out the task files of which the user gives a new version, by the same name."""
         names = {Path(path).name[-LONGEST_NAME:] for path in self.schemas}
         return [f for f in files if names.isdisjoint((f.name[-LONGEST_NAME:], _recorded_name(f)))]
-
-
-def unpacked(about: About, folder: Path) -> Site:
-    """Return the recorded site. Of its files' paths, only the ends of their names are used."""
-    files = [
-        (Path(name).name.replace("\0", "")[-LONGEST_NAME:], text) for name, text in about.files
-    ]
-    return replace(about, files=tuple(files)).site(folder)
-
-
-def as_member(site: Site, name: str) -> Site:
-    """Return one robot's site, or the site as it is if it has no robot of that name."""
-    return site.member(name) if name in site.team else site
 
 
 def without_tasks(site: Site) -> Site:

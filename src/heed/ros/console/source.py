@@ -19,7 +19,6 @@ from rclpy.node import Node
 
 from heed.bags.hearsay import MEMORY, muster_of
 from heed.bags.reading.topics import member_in
-from heed.bags.shadow.what_if import as_member
 from heed.console.cast import cast_of
 from heed.console.source import Cast, Lesson, Snapshot, Source
 from heed.console.switchboard import Switchboard
@@ -201,7 +200,7 @@ class LiveSource(Source):
         self.title = named if self._namespace == "/" else f"{self._namespace}: {named}"
         with tempfile.TemporaryDirectory() as folder:
             name = member_in(self._namespace)
-            site = as_member(about.site(Path(folder)), name)
+            site = about.site(Path(folder), name)
             self._roll = Roll.of(site, about.settings, name)
             self.name, self.members = site.name, site.team if site.name else ()
             shares = len(site.team) > 1 and about.settings.team.enabled
