@@ -26,6 +26,7 @@ ENDPOINTS = [
     sends("/base", "/tf", TF, reliable=True),
     takes("/base", "/cmd_vel", STAMPED, reliable=True),
     sends("/guard", "/cmd_vel", STAMPED, reliable=True),
+    sends("/guard_standby", "/cmd_vel", STAMPED, reliable=True),
     takes("/guard", "/scan", SCAN),
     takes("/guard", "/odom", ODOMETRY),
     takes("/perception", "/scan", SCAN),

@@ -66,13 +66,11 @@ def check(graph, elsewhere, scenario):
 
     fetch = heed("run", "fetch(red)", "--team")
     graph.until(lambda: bulletins and at_work(bulletins.pop()), "bo had the claim", PATIENCE)
-    # The base keeps its last command, so the guard goes last, once it has stopped the wheels.
-    for node in ("executive", "perception"):
+    for node in NODES:
         bo[node].watched = False
         os.killpg(bo[node].pid, signal.SIGKILL)
     stranger.publish(bulletin_message(ROS, Bulletin(name="bo", site=1)))
     graph.until(lambda: not status("ada").teammates[0].heard, "ada missed bo", PATIENCE)
-    bo["guard"].end(signal.SIGKILL)
     facts = json.loads(output(heed("status", "--json")))
 
     assert facts["team"]["teammates"]["bo"]["claims"] == ["fetch(red)"]

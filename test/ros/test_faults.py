@@ -70,7 +70,7 @@ class TestOneRobot:
     def test_a_new_guard_begins_by_stopping_it(self, driving):
         rig, robot = driving
         robot.nodes["guard"].end(signal.SIGKILL)
-        rig.graph.idle(0.1)
+        rig.graph.idle(0.5)  # for its standby's zeros
         robot.commands.clear()
         robot.start("guard")
         rig.graph.until(lambda: robot.commands, "the first command")

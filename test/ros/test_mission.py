@@ -50,7 +50,8 @@ def test_the_robot_finds_the_red_object_and_brings_it_home_over_dds(graph):
 
     prefix = graph.namespace
     assert names(graph.node.get_subscriptions_info_by_topic(f"{prefix}/heed/sim/truth")) == ["test"]
-    assert names(graph.node.get_publishers_info_by_topic(f"{prefix}/cmd_vel")) == ["guard"]
+    senders = names(graph.node.get_publishers_info_by_topic(f"{prefix}/cmd_vel"))
+    assert sorted(senders) == ["guard", "guard_standby"]
     assert [node.end(signal.SIGINT) for node in nodes.values()] == [0] * 4
 
 

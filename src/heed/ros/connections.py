@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from heed.ros.symptoms import NODES, SCAN, Endpoint, Finding, Graph
+from heed.ros.symptoms import NODES, SCAN, STANDBY, Endpoint, Finding, Graph
 
 ONLOOKERS = ("_ros2cli", "recorder", "rosbag2_recorder", "rviz", "rqt")
 """How the names of nodes begin that subscribe to cmd_vel, and are no base."""
@@ -60,7 +60,7 @@ def mismatches(graph: Graph) -> Iterator[Finding]:
 
 def wheels(graph: Graph) -> Finding:
     """Judge cmd_vel, which the guard alone should publish, and a base should hear."""
-    topic, guard = graph.wiring()["cmd_vel"], graph.full("guard")
+    topic, guards = graph.wiring()["cmd_vel"], {graph.full("guard"), graph.full(STANDBY)}
     bases = {
         end.node
         for end in graph.subscribers(topic)
@@ -69,7 +69,7 @@ def wheels(graph: Graph) -> Finding:
     if not bases:
         remedy = "Start the robot's bringup, or remap cmd_vel to the topic that its base takes."
         return Finding("cmd_vel", "error", f"no base subscribes to {topic}", remedy)
-    if rivals := sorted({end.node for end in graph.publishers(topic)} - {guard}):
+    if rivals := sorted({end.node for end in graph.publishers(topic)} - guards):
         message = f"{topic} is also published by {', '.join(rivals)}, which the guard cannot check"
         remedy = "End that node, or remap its cmd_vel and name the new topic in a velocity schema."
         if any(rival.endswith("/docking_server") for rival in rivals):

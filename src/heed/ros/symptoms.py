@@ -8,6 +8,8 @@ from heed.curiosity.portrait import Portrait
 from heed.settings.guard import GuardSettings
 
 NODES = ("perception", "executive", "guard")
+STANDBY = "guard_standby"
+"""The node of the guard's second process, which sends nothing but zeros."""
 INNER = {
     "motivation": "its needs are dropped, and the robot will not recharge",
     "emotion": "its emotions are dropped, and the robot goes on without them",

@@ -1,7 +1,10 @@
 """The guard node: the only publisher of cmd_vel. Its first and its last message are zero."""
 
 import math
+import sys
 import time
+from contextlib import closing
+from functools import partial
 
 from geometry_msgs.msg import TwistStamped
 from heed_ros.msg import GuardState, Override
@@ -22,6 +25,7 @@ from heed.ros.host import Host, run
 from heed.ros.latch import Latch
 from heed.ros.parameters import GuardParameters
 from heed.ros.qos_events import SubscriptionEventCallbacks
+from heed.ros.standby import Standby
 from heed.ros.wheels import Wheels
 
 SILENCE = 0.06
@@ -35,7 +39,7 @@ IN_HAND = 0.5
 class GuardNode(Host[GuardParameters]):
     """Steps the guard on every scan, command and hazard, and by a watchdog when none comes."""
 
-    def __init__(self) -> None:
+    def __init__(self, standby: Standby) -> None:
         super().__init__("guard", GuardParameters, "guard")
         robot = self.load_robot()
         in_team = self.options.in_team or (not self.options.robot and bool(self.site.team))
@@ -47,7 +51,8 @@ class GuardNode(Host[GuardParameters]):
         self._overridden = False
         """Outlasts the joypad node, so that its death hands nothing back."""
         self._held_at = -math.inf
-        self._wheels = Wheels(self, self.options.stamped)
+        self._standby = standby
+        self._wheels = Wheels(self, self.options.stamped, standby)
         self._hazards = Hazards(self, robot.hazards, self._step)
         self._state = GuardState()
         self._states = self.advertise(topics.GUARD_STATE)
@@ -68,7 +73,7 @@ class GuardNode(Host[GuardParameters]):
             self._announce_stop()
 
     def close(self) -> None:
-        self._wheels.stop()
+        self._wheels.close()
 
     def _on_scan(self, message: LaserScan) -> None:
         self._step(scan=read_scan(message))
@@ -123,6 +128,8 @@ class GuardNode(Host[GuardParameters]):
         )
 
     def _watch(self) -> None:
+        if self._standby.lost:
+            sys.exit("the guard ends, as its standby process is gone")
         if time.monotonic() - self._heard > SILENCE or self._guard.overdue(self._time()):
             self._step()
 
@@ -159,4 +166,5 @@ class GuardNode(Host[GuardParameters]):
 
 
 def main() -> None:
-    run(GuardNode)
+    with closing(Standby()) as standby:
+        run(partial(GuardNode, standby))
