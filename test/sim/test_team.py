@@ -218,7 +218,7 @@ def test_a_run_ends_when_every_robot_is_killed(team):
 
 def test_a_fetch_fails_when_a_killed_robot_holds_its_object(team):
     sim = team(robots=pair(killed(0.2)), objects={"red": {"at": [1, 1.4]}}, tasks=["fetch(red)"])
-    sim.physics.gripper.begin(Request(0, "pick", {"object": "red"}))
+    sim.physics.gripper.serve([Request(0, "pick", {"object": "red"})])
     sim.physics.gripper.hurry()
     (task,) = sim.run().tasks
     assert (task.status, task.reason) == ("failed", "ada was killed while it carried red")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -22,7 +22,6 @@ from heed.sim.body import Body
 from heed.sim.camera import Camera
 from heed.sim.gripper import Gripper
 from heed.sim.lidar import Lidar
-from heed.sim.load import is_held_fast
 from heed.sim.localisation import Localiser, Odometer
 from heed.site import Site
 
@@ -76,7 +75,7 @@ class Physics:
             self.camera = Camera(robot.camera, arena, site, settings.image_width, grain, others)
             self._images = _Timer(robot.camera.rate)
         self._pack = Pack(scenario.battery, robot, arena.dock, stream(seed, "battery", name))
-        self.gripper = Gripper(arena, scenario, settings.gripper_time)
+        self.gripper = Gripper(arena, site, settings.gripper_time)
         self._build = scenario.body
         self._top_speed = robot.max_forward
         self._under_way: deque[tuple[float, Velocity]] = deque()
@@ -182,19 +181,12 @@ class Physics:
         hazards, self._body.hazards = self._body.hazards, frozenset()
         return Readings(scan, odometry, correction, picture, lens, battery, hazards)
 
-    def serve(self, requests: Iterable[Request], cancels: Iterable[int]) -> None:
+    def serve(self, requests: Sequence[Request], cancels: Iterable[int]) -> None:
         for request in requests:
-            if request.kind in ("pick", "drop"):
-                self.gripper.begin(request)
-            elif request.kind == "say":
+            if request.kind == "say":
                 self.said.append((self.time, str(request.arguments.get("text", ""))))
                 del self.said[:-MOST_SAID]
-                self._outcomes.append(Outcome(request.id, True))
-            else:
-                reason = f"the simulator can pick, drop and say, but not '{request.kind}'"
-                self._outcomes.append(Outcome(request.id, False, reason))
-        for cancel in cancels:
-            self._outcomes += self.gripper.cancel(cancel)
+        self._outcomes += self.gripper.serve(requests, cancels)
 
     def forget_requests(self) -> None:
         """Drop all that is under way or unreported, since whoever asked for it is gone."""
@@ -245,7 +237,7 @@ class Physics:
         if self._build.delay or self._build.gain != 1 or self._build.track:
             command = self._as_heard(command)
         powered = command if self.battery > 0 else Velocity()
-        if self.gripper.load and is_held_fast(self.arena, body.pose, self.gripper.load):
+        if self.gripper.load and self.gripper.is_held_fast(body.pose, self.gripper.load):
             powered = Velocity(0.0, powered.turn)
         body.advance(powered, seconds, slipping="wheel_slip" in faults, stuck="stuck" in faults)
         if "pushed" in faults:

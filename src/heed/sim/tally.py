@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from heed.executive.syntax import parse_call
 from heed.leisure import KINDS
 from heed.pilot import Pilot
-from heed.scenario import PICK_RANGE
 from heed.sim.arena import Cube
 from heed.sim.frame import TeamReport
 from heed.sim.physics import SLACK
@@ -62,7 +61,7 @@ class Tally:
 
     def carried_out(self) -> tuple[int, ...]:
         finishes = Counter(i for i, _, _ in self._finishes)
-        brought = Counter(cube for player in self._players for cube in _brought_home(player))
+        brought = sum((p.physics.gripper.brought_home for p in self._players), Counter[Cube]())
         return tuple(
             sum(brought[cube] for cube in self._fetched[i]) if i in self._fetched else finishes[i]
             for i in range(len(self._jobs))
@@ -118,9 +117,3 @@ def _may_yet_do(player: Player, i: int) -> bool:
     pilot = player.agent.pilot
     task, status, _ = pilot.report()[i]
     return not player.alive or status == "running" or (status == "stopped" and task in pilot.coming)
-
-
-def _brought_home(player: Player) -> list[Cube]:
-    home = player.site.briefing().places["home"].position
-    drops = player.physics.gripper.drops
-    return [drop.cube for drop in drops if math.dist(drop.at, home) <= PICK_RANGE]

@@ -5,7 +5,7 @@ import pytest
 from floors import floor, simulate
 from heed.executive.effects import Request
 from heed.geometry import Velocity
-from heed.sim.load import SPAN
+from heed.sim.gripper import SPAN
 from heed.team.bulletin import Bulletin
 from heed.team.joint.pledge import Call, Pledge
 

@@ -39,12 +39,12 @@ class Carrier:
     def __init__(self, site: Site, settings: SimSettings, objects: Mapping[str, Body]) -> None:
         arena = Arena(site, np.random.default_rng(0))
         self._cubes = arena.cubes
-        self._gripper = Gripper(arena, site.scenario, settings.gripper_time)
+        self._gripper = Gripper(arena, site, settings.gripper_time)
         for cube in self._cubes:
             pose, z = objects.get(cube.name, (Pose(), 0.0))
             if z > DECK - ARRIVED:  # it was picked before a restart, so take hold of it again
                 cube.pose = pose
-                self._gripper.begin(Request(0, "pick", {"object": cube.name}))
+                self._gripper.serve([Request(0, "pick", {"object": cube.name})])
                 self._gripper.advance(pose, settings.gripper_time + 1, jammed=False)
         self._ahead = Pose(site.robot.radius - OBJECT_SIZE / 2)
         self._goals: dict[str, FloatArray] = {}
@@ -57,16 +57,7 @@ class Carrier:
 
     def serve(self, requests: Iterable[Request], cancels: Iterable[int]) -> list[Outcome]:
         """Begin picks and drops, and return the outcomes of all that ends at once."""
-        outcomes = []
-        for request in requests:
-            if request.kind in ("pick", "drop"):
-                self._gripper.begin(request)
-            elif request.kind == "say":
-                outcomes.append(Outcome(request.id, True))
-            else:
-                reason = f"Gazebo's robot can pick, drop and say, but not '{request.kind}'"
-                outcomes.append(Outcome(request.id, False, reason))
-        return outcomes + [ended for cancel in cancels for ended in self._gripper.cancel(cancel)]
+        return self._gripper.serve(requests, cancels)
 
     def step(
         self, seconds: float, robot: Pose, wheels: Velocity, objects: Mapping[str, Body]
