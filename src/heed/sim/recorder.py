@@ -100,8 +100,8 @@ class Track:
         """Write a cycle, with what was fed into it."""
         if self._bag.fault:
             return
-        if joy is None and self._transcript.steering:  # an order follows the last decision
-            self._transcript.order(self._now, "release")
+        if joy is None:
+            self.let_go()  # before the time moves on: an order follows the last decision
         self._now = now = frame.time
         camera = self._about.robot.camera if self._bag.images else None
         for topic, message in drivers.reports(STORED, now, frame.readings, camera):
