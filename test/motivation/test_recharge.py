@@ -91,6 +91,13 @@ def test_a_timeout_stands_still_while_the_robot_charges_and_then_runs_on(simulat
     assert sim.result().time > 70
 
 
+def test_a_place_beyond_a_full_batterys_round_trip_is_given_up(simulation):
+    site = {"dock": DOCK, "places": {"far": [7.3, 1.6]}, "tasks": ["goto(far)"]}
+    sim = simulation({"runtime": 45, "charge_time": 8}, time_limit=120, **site)
+    assert len(stops(run(sim))) == 2
+    assert "a full battery does not last there and back" in sim.result().tasks[0].reason
+
+
 def test_a_robot_that_is_kept_from_its_dock_asks_for_help(simulation):
     crate = {"at": [2.2, 1.0], "radius": 0.4}
     sim = simulation({"charge": 0.12}, dock=crate["at"], obstacles=[crate], time_limit=75)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from heed.arrays import FloatArray
+from heed.behaviours.endurance import Endurance
 from heed.behaviours.itinerary import Itinerary
 from heed.geometry import Point, Pose, Velocity
 from heed.navigation.follower import Follower
@@ -63,6 +64,7 @@ class Trip:
         self.itinerary = Itinerary(world)
         self._world, self._follower = world, follower
         self._progress = Progress(world.pose)
+        self._endurance = Endurance()
         self._stuck_at: Pose | None = None
         self._backing = self._waited = self._refused = 0.0
         self._hindrance = ""
@@ -94,6 +96,8 @@ class Trip:
         progress.update(world.pose, self.itinerary.route, counted, driven=own_doing)
         if progress.idle > world.settings.navigation.patience:
             self.failure = self._hindrance or "the robot makes no progress"
+        if self._endurance.is_spent(world.battery, self.itinerary.route, driven=own_doing):
+            self.failure = "a full battery does not last there and back"
         if world.overruled or world.company.giving_way:  # what stopped it need not lie ahead
             self._stuck_at, progress.still = None, 0.0
         if self._stuck_at is not None:
