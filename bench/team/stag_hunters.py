@@ -11,8 +11,8 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from heed.arrays import BoolArray, FloatArray, IntArray
-from heed.team.guilt import felt_reward
-from heed.team.mind import STAG_HUNT, STRANGER, Mind
+from heed.team.guilt import guilt
+from heed.team.mind import STAG_HUNT, STRANGER, Mind, Values
 
 FIELD = (
     "H...H",
@@ -46,6 +46,11 @@ class Learner:
     """Without it, the partner is for ever taken to expect what a stranger does."""
     first_value: float = 0.0
     """What every move is taken to be worth until it is tried."""
+
+
+def felt_reward(mind: Mind[Values], *, own: Values, other: Values, aversion: float) -> Values:
+    """Return the reward to learn from: u(own, other) - aversion · guilt."""
+    return STAG_HUNT.payoff(own, other) - aversion * guilt(STAG_HUNT, mind, own=own, other=other)
 
 
 def cooperates(learner: Learner, start: str, seeds: Sequence[int], steps: int) -> BoolArray:
@@ -124,7 +129,7 @@ class _Pairs:
         if self.learner.theory_of_mind:
             after = mind.after(STAG_HUNT, own=own, other=other)
             self.beliefs[:, caught] = after.belief, after.expectation, after.confidence
-        return felt_reward(STAG_HUNT, mind, own=own, other=other, aversion=self.learner.aversion)
+        return felt_reward(mind, own=own, other=other, aversion=self.learner.aversion)
 
     def _rows(self, cells: IntArray) -> IntArray:
         return self.tables + cells * CELLS.size + cells[:, ::-1]

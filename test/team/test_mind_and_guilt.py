@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from heed.team.guilt import felt_reward, guilt
+from heed.team.guilt import guilt
 from heed.team.mind import STAG_HUNT, STRANGER, Mind
 
 CHANCE = st.floats(0, 1)
@@ -50,7 +50,3 @@ def test_guilt_grows_with_what_the_partner_has_come_to_expect():
 def test_staying_away_with_a_partner_that_expects_nothing_else_brings_no_guilt():
     mind = after_many(own=False, other=False)
     assert guilt(STAG_HUNT, mind, own=False, other=False) == pytest.approx(0, abs=0.01)
-
-
-def test_the_reward_is_the_payoff_less_the_weighted_guilt():
-    assert felt_reward(STAG_HUNT, STRANGER, own=False, other=True, aversion=2) == 3 - 2 * 2.375

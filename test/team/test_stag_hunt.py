@@ -1,7 +1,13 @@
 from bench.team.stag_hunt import GUILT_AND_MIND, STEPS
-from bench.team.stag_hunters import Learner, cooperates
+from bench.team.stag_hunters import Learner, cooperates, felt_reward
+
+from heed.team.mind import STRANGER
 
 SEEDS = range(2000, 2010)
+
+
+def test_the_reward_is_the_payoff_less_the_weighted_guilt():
+    assert felt_reward(STRANGER, own=False, other=True, aversion=2) == 3 - 2 * 2.375
 
 
 def test_guilt_draws_learners_from_the_near_hares_to_the_far_stag():

@@ -19,10 +19,3 @@ def guilt(game: Game, mind: Mind[Values], *, own: Values, other: Values) -> Valu
     owed = np.minimum(expected_payoff(game, mind), game.helped(other))
     shortfall: Values = np.maximum(0.0, owed - game.payoff(other, own))
     return shortfall
-
-
-def felt_reward(
-    game: Game, mind: Mind[Values], *, own: Values, other: Values, aversion: float
-) -> Values:
-    """Return the reward to learn from: u(own, other) - aversion · guilt."""
-    return game.payoff(own, other) - aversion * guilt(game, mind, own=own, other=other)
