@@ -51,6 +51,14 @@ def test_an_obstacle_is_drawn_only_while_it_is_there(load):
     assert max(before, after) + 1000 < during
 
 
+def test_a_screen_is_drawn(load):
+    screens = "", "screens: [{at: [2.5, 2], radius: 0.4}]"
+    films = (filmed(load(f"tasks: [wait]\ntime_limit: 0.1\n{each}")) for each in screens)
+    floors = (film.picture(0)[TOP:, : map_panel.WIDTH] for film in films)
+    without, with_it = ((floor == MUTED).all(axis=2).sum() for floor in floors)
+    assert without + 1000 < with_it
+
+
 def test_a_feared_place_and_the_mood_are_drawn(load):
     simulation = load("tasks: [fetch(red)]\ntime_limit: 3")
     far_off = FearedPlace(-1e3, 1e3, 1.0, "met a drop")

@@ -105,7 +105,7 @@ class MapPanel:
         world = self._simulation.agent.pilot.world
         grid = world.grid
         for survey in world.coverage.surveys:
-            self._searched |= self._pixels_of(survey.tries(grid) == 0, grid.resolution, grid.origin)
+            self._searched |= self._pixels_of(~survey.wanted(grid), grid.resolution, grid.origin)
         mapped = self._pixels_of(grid.free | grid.occupied, grid.resolution, grid.origin)
         return MapShot(
             frame.time,
@@ -183,6 +183,10 @@ class MapPanel:
             canvas.text((x, y + drop), name, MUTED, 13, align="centre")
         for obstacle in obstacles:
             _obstacle(canvas, self._at(obstacle.at), self._size(obstacle.radius), low=obstacle.low)
+        for screen in self._site.scenario.screens:
+            (x, y), size = self._at(screen.at), self._size(screen.radius)
+            _obstacle(canvas, (x, y), size, low=False)
+            canvas.text((x, y + size + 10), "screen", MUTED, 13, align="centre")
 
     def _draw_robot(self, canvas: Canvas, name: str, pose: Pose, holding: Sequence[str]) -> None:
         robot, centre = self._simulation.robots[name].site.robot, self._at(pose.position)
