@@ -6,25 +6,33 @@ Every cycle counts, the first too, and the garbage collector runs, after a freez
 
 Each mission runs twice, in a fresh process each time, so that no import is done ahead for it.
 
-- As on a robot, jobs go to the real worker process. A cycle's CPU is that of its own thread, and
-  then of all the process's threads, which adds sending the snapshots that it took and receiving the
-  results that are due. A result stays in the worker for as many simulated seconds as its job took.
+- As on a robot, jobs go to the real worker process, one at a time. A result stays there for as many
+  simulated seconds as its job took. A cycle's CPU is that of all the process's threads, so it
+  includes sending a job and receiving a result.
 - As in the embedded simulator, jobs are done inline, so a cycle includes its plans.
 
 A short run with no map never gets far, so "explore, grown" starts with a grid that already spans
 the building, as if the robot had come from the far corner. It has to grow again from there.
-The whole way of `goto` takes `--missions goto --seconds 700`.
+In "goto, SLAM" all of the building arrives on `map` every 5 s, each time reaching 5 m further. Its
+cycles include copying, comparing and reading the message, and a step of laying it, as on ROS.
+"crossing" drives all the way from one corner to the other, and is not run inline.
+Memory is the peak of the agent's process, with the simulator, over that before the agent is made.
 """
 
 import argparse
 import gc
 import multiprocessing
+import resource
 import time
+from array import array
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from functools import partial
+from itertools import count, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,83 +40,122 @@ import yaml
 from PIL import Image
 
 from heed.agent import Agent
+from heed.maps import Map
+from heed.messages.maps import read_map
+from heed.scenario import COLOURS
 from heed.settings import Settings
 from heed.sim.physics import Physics, stream
 from heed.site import Site
 from heed.worker import Worker
+from heed.world.grid import Grid
 
 TARGET = 0.025
 """s of CPU for a cycle, with jobs in the worker."""
 CELL, SIDE, ROOM, WALL, DOOR, CUPBOARD = 0.05, 2000, 200, 3, 24, 16
 """m, and the rest in cells."""
 START, FAR = (5.0, 5.0), (95.0, 95.0)
-GROWN = "explore, grown"
+GROWN, SLAM, CROSSING = "explore, grown", "goto, SLAM", "crossing"
+GOTO = {"tasks": ["goto(far)"], "places": {"far": FAR}, "dock": START}
+PARCELS = {f"parcel{i}": {"at": (5 + 10 * i, 95 - 10 * i), "known": True} for i in range(10)}
 MISSIONS: dict[str, dict[str, Any]] = {
-    "goto": {"tasks": ["goto(far)"], "places": {"far": FAR}, "dock": START},
+    "goto": GOTO,
     "fetch": {"tasks": ["fetch(red)"], "objects": {"red": {"at": (5.0, 7.5)}}},
+    "four searches": {"tasks": [f"fetch({colour})" for colour in COLOURS]},
+    "ten fetches": {"tasks": [f"fetch({name})" for name in PARCELS], "objects": PARCELS},
     "explore": {"tasks": ["explore"], "knows_map": False},
     GROWN: {"tasks": ["explore"], "knows_map": False},
+    SLAM: GOTO | {"knows_map": False},
     "be_curious": {"tasks": ["be_curious"]},
     "wander": {"tasks": ["wander"]},
+    CROSSING: GOTO,
 }
-_results: deque[Any] = deque()
-"""In the worker: those that have yet to be fetched."""
+SLAM_CYCLES, SLAM_GROWTH = 100, 100
+"""Cycles between two maps, and the cells by which each is wider and higher than the last."""
+LONGEST = 1500.0
+"""s that the crossing may take."""
+_results: list[Any] = []
+"""In the worker: the one that has yet to be fetched."""
 
 
 class Figures(NamedTuple):
-    """In s of CPU, bar the m driven."""
+    """In s of CPU, bar the m driven and the MB."""
 
     median: float
     worst_thread: float
     worst: float
     longest_job: float
     driven: float
+    memory: float
 
 
 class Jobs(Executor):
-    """Times each job. With a worker, it gives the result when a robot would have had it."""
+    """Times each job. With a worker, it sends it and gives its result when a robot would."""
 
     def __init__(self, worker: Worker | None) -> None:
         self.longest = 0.0
         self._worker, self._busy_until = worker, 0.0
-        self._sent: list[tuple[Future[Any], Future[Any]]] = []
-        self._held: list[tuple[float, Future[Any]]] = []
+        self._queue: deque[tuple[Future[Any], Callable[[], Any]]] = deque()
+        self._running: Future[Any] | None = None
 
     def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
+        future, job = Future[Any](), partial(work, *args, **kwargs)
         if self._worker:
-            self._sent.append((future, self._worker.submit(keep, work, *args, **kwargs)))
+            self._queue.append((future, job))
         else:
-            result, seconds = timed(work, *args, **kwargs)
+            result, seconds = timed(job)
             self.longest = max(self.longest, seconds)
             future.set_result(result)
         return future
 
-    def settle(self, now: float) -> None:
-        """Wait for the jobs that were sent, and give the results that are due."""
-        while self._sent:
-            future, sent = self._sent.pop(0)
-            seconds = sent.result()
-            self.longest = max(self.longest, seconds)
-            self._busy_until = max(self._busy_until, now) + seconds
-            self._held.append((self._busy_until, future))
-        while self._worker and self._held and self._held[0][0] <= now:
-            self._held.pop(0)[1].set_result(self._worker.submit(fetch).result())
+    def settle(self, now: float, until: float) -> None:
+        """Do all the sending and receiving that falls within a cycle."""
+        self._busy_until = max(self._busy_until, now)
+        while self._worker and (self._running or self._queue) and self._busy_until < until:
+            if self._running:
+                self._running.set_result(self._worker.submit(fetch).result())
+                self._running = None
+            else:
+                self._running, job = self._queue.popleft()
+                seconds = self._worker.submit(keep, job).result()
+                self.longest = max(self.longest, seconds)
+                self._busy_until += seconds
 
 
-def timed(work: Callable[..., Any], *args: Any, **kwargs: Any) -> tuple[Any, float]:
+def timed(job: Callable[[], Any]) -> tuple[Any, float]:
     began = time.process_time()
-    return work(*args, **kwargs), time.process_time() - began
+    return job(), time.process_time() - began
 
 
-def keep(work: Callable[..., Any], *args: Any, **kwargs: Any) -> float:
-    result, seconds = timed(work, *args, **kwargs)
+def keep(job: Callable[[], Any]) -> float:
+    result, seconds = timed(job)
     _results.append(result)
     return seconds
 
 
 def fetch() -> Any:
-    return _results.popleft()
+    return _results.pop()
+
+
+def slam(grid: Grid, floor: Map) -> Iterator[Callable[[], object]]:
+    """Yield what each cycle has to do about the maps that arrive."""
+    occupancy, newest = floor.occupied * np.int8(100), array("b")
+    steps: Iterator[None] = iter(())
+
+    def arrive(sent: bytes, info: SimpleNamespace) -> None:
+        nonlocal newest, steps
+        if (data := array("b", sent)) != newest:
+            newest, message = data, SimpleNamespace(info=info, data=data)
+            steps = grid.charting(read_map(message), complete=False)
+
+    for side in count(SIDE, SLAM_GROWTH):
+        corner = SimpleNamespace(position=SimpleNamespace(x=0.0, y=0.0))
+        info = SimpleNamespace(width=side, height=side, resolution=CELL, origin=corner)
+        yield partial(arrive, np.pad(occupancy, (0, side - SIDE)).tobytes(), info)
+        yield from repeat(partial(next, steps, None), SLAM_CYCLES - 1)
+
+
+def peak_memory() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def build(folder: Path, seed: int) -> None:
@@ -136,29 +183,40 @@ def run(folder: Path, mission: str, seconds: float, seed: int, *, inline: bool) 
     site, settings = Site.load(scenario), Settings()
     worker = None if inline else Worker(preload="heed.pilot")
     jobs, physics = Jobs(worker), Physics(site, settings.sim, seed)
+    memory = peak_memory()
     agent = Agent(site, settings, jobs, stream(seed, "curiosity"))
+    grid, period = agent.pilot.world.grid, 1 / settings.executive.rate
     if mission == GROWN:
         for corner in (FAR, np.add(START, 5)):
-            agent.pilot.world.grid.feel(np.array([corner]), 0.0)
+            grid.feel(np.array([corner]), 0.0)
+    chores = slam(grid, site.map) if mission == SLAM and site.map else repeat(lambda: None)
     gc.freeze()
     cycles = []
     while physics.time < seconds and not agent.pilot.jobs_done:
-        now = physics.time
+        now, chore = physics.time, next(chores)
         readings = physics.sense(image=agent.wants_image(now))
         thread, process = time.thread_time(), time.process_time()
         cycle = agent.step(now, readings, outcomes=physics.outcomes())
+        chore()
         thread = time.thread_time() - thread
-        jobs.settle(now)
+        jobs.settle(now, now + period)
         cycles.append((thread, time.process_time() - process))
         physics.serve(cycle.decision.requests, cycle.decision.cancels)
-        physics.advance(cycle.guard.command, 1 / settings.executive.rate)
+        physics.advance(cycle.guard.command, period)
     if worker:
         worker.shutdown()
     if failed := [task for task in agent.pilot.report() if task.status == "failed"]:
         raise RuntimeError(f"{mission}: {failed[0].reason}")
+    if mission == CROSSING and not agent.pilot.jobs_done:
+        raise RuntimeError(f"{mission}: not there after {seconds:g} s")
     worst_thread, worst = np.max(cycles, axis=0)
-    median = np.median(cycles, axis=0)[1]
-    return Figures(median, worst_thread, worst, jobs.longest, physics.distance)
+    median, memory = np.median(cycles, axis=0)[1], peak_memory() - memory
+    return Figures(median, worst_thread, worst, jobs.longest, physics.distance, memory)
+
+
+def run_afresh(*case: Any, inline: bool) -> Figures:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        return fresh.submit(run, *case, inline=inline).result()
 
 
 def main() -> None:
@@ -166,22 +224,24 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=30, help="simulated, of each mission")
     parser.add_argument("--missions", nargs="+", choices=MISSIONS, default=list(MISSIONS))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--no-inline", action="store_true", help="run only as on a robot")
     options = parser.parse_args()
-    print(f"ms of CPU. Target: at most {TARGET * 1e3:g} for the worst cycle with sending.")
-    print(f"{'':15} driven  median  worst cycle  with sending  longest job  worst inline")
+    print(f"| Mission | Driven | Median cycle | Worst cycle (target {TARGET * 1e3:g} ms) ", end="")
+    print("| Worst without sending | Longest job | Memory | Worst with plans inline |")
+    print("|---" * 8 + "|")
     with TemporaryDirectory() as folder:
         build(Path(folder), options.seed)
         for mission in options.missions:
-            runs = []
-            for inline in (False, True):
-                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-                    case = Path(folder), mission, options.seconds, options.seed
-                    runs.append(fresh.submit(run, *case, inline=inline).result())
-            robot, embedded = runs
+            seconds = LONGEST if mission == CROSSING else options.seconds
+            case = Path(folder), mission, seconds, options.seed
+            robot, inline = run_afresh(*case, inline=False), ""
+            if mission != CROSSING and not options.no_inline:
+                inline = f"{run_afresh(*case, inline=True).worst:.2f} s"
+            cycles = (f"{s * 1e3:.1f} ms" for s in (robot.median, robot.worst, robot.worst_thread))
             print(
-                f"{mission:15}{robot.driven:5.0f} m{robot.median * 1e3:8.2f}"
-                f"{robot.worst_thread * 1e3:13.1f}{robot.worst * 1e3:14.1f}"
-                f"{robot.longest_job * 1e3:13.0f}{embedded.worst * 1e3:14.0f}"
+                f"| {mission} | {robot.driven:.0f} m | {' | '.join(cycles)} "
+                f"| {robot.longest_job:.1f} s | {robot.memory:.0f} MB | {inline} |",
+                flush=True,
             )
 
 

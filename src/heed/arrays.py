@@ -1,6 +1,7 @@
 """Names for the kinds of array that pass between modules."""
 
-from typing import Any, TypeAlias
+import math
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,3 +10,18 @@ FloatArray: TypeAlias = NDArray[np.floating[Any]]
 IntArray: TypeAlias = NDArray[np.integer[Any]]
 BoolArray: TypeAlias = NDArray[np.bool_]
 ByteArray: TypeAlias = NDArray[np.uint8]
+
+
+class Bits(NamedTuple):
+    """Truth values, eight to a byte."""
+
+    packed: ByteArray
+    shape: tuple[int, ...]
+
+    @classmethod
+    def of(cls, values: BoolArray | ByteArray) -> "Bits":
+        return cls(np.packbits(values), values.shape)
+
+    def unpacked(self) -> BoolArray:
+        flat = np.unpackbits(self.packed, count=math.prod(self.shape))
+        return flat.view(bool).reshape(self.shape)

@@ -1,6 +1,5 @@
 """Runs jobs in a process of their own, so that planning or a fit never delays a cycle."""
 
-import math
 import multiprocessing
 import os
 import signal
@@ -23,7 +22,7 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from heed.arrays import BoolArray, ByteArray
+from heed.arrays import Bits
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -139,11 +138,7 @@ def _packed(array: NDArray[Any]) -> Any:
     """Pickle a bit for each truth value: sending a large grid would take a whole cycle's time."""
     if array.dtype != bool:
         return array.__reduce__()
-    return _unpacked, (np.packbits(array), array.shape)
-
-
-def _unpacked(bits: ByteArray, shape: tuple[int, ...]) -> BoolArray:
-    return np.unpackbits(bits, count=math.prod(shape)).view(bool).reshape(shape)
+    return Bits.unpacked, (Bits.of(array),)
 
 
 def _prepare(first: Callable[[], object]) -> None:

@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -144,3 +145,37 @@ def test_a_large_grid_need_not_grow_at_its_maps_edge(world):
     shape = world.grid.free.shape
     show(world, 1.02 * RING, pose=Pose(50.5, 0.5))
     assert world.grid.free.shape == shape
+
+
+def test_a_large_map_is_laid_in_steps_between_which_the_grid_may_grow(world):
+    plan = floor(40, 40, [(20, 0, 20.05, 30), (0, 10.95, 15, 11)])
+    stepped, whole = world(knows_map=False), world(knows_map=False)
+    whole.grid.chart(plan, complete=True)
+    walls = []
+    for step, _ in enumerate(stepped.grid.charting(plan, complete=True)):
+        assert not stepped.grid.mapped
+        walls.append(stepped.grid.snapshot().walls.sum())
+        for each in (stepped, whole) if step == 3 else ():
+            each.grid.feel(np.array([(-9.0, -9.0)]), 0.0)
+    assert len(set(walls)) > 2
+    got, expected = stepped.grid.snapshot(), whole.grid.snapshot()
+    assert (got.origin, got.mapped) == (expected.origin, True)
+    assert np.array_equal(got.free, expected.free)
+    assert np.array_equal(got.walls, expected.walls)
+
+
+def test_a_snapshot_is_packed_and_is_its_holders_own(world):
+    grid = world(floor(20, 20)).grid
+    first, second = grid.snapshot(), grid.snapshot()
+    assert len(pickle.dumps(first)) < 0.6 * grid.free.size
+    first.occupied[:] = True
+    assert np.array_equal(second.occupied, grid.occupied)
+    assert pickle.loads(pickle.dumps(first)).occupied.all()
+
+
+def test_an_obstacle_keeps_its_age_when_the_grid_grows(world):
+    world = world()
+    show(world, 0.52 * RING, times=9)
+    world.grid.feel(np.array([(-30.0, -20.0)]), 0.0)
+    world.grid.forget_older(world.now - 0.3)
+    assert state(world, (2.02, 1.51)) == "occupied"

@@ -112,7 +112,7 @@ class Tour(Driver):
                 return False
             question = Question(
                 world.grid.snapshot(),
-                survey.tries(world.grid) > 0,
+                survey.wanted(world.grid),
                 world.pose,
                 survey.eye,
                 world.briefing.robot,

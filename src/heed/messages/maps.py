@@ -17,4 +17,5 @@ def read_map(message: Message) -> Map:
         raise InputError(f"it has {len(cells)} values for {shape}")
     cells = cells.reshape(info.height, info.width)
     origin = info.origin.position.x, info.origin.position.y
-    return Map((cells >= 0) & (cells < OCCUPIED), cells >= OCCUPIED, info.resolution, origin)
+    free = cells.view(np.uint8) < OCCUPIED  # unknown, -1, is then 255
+    return Map(free, cells >= OCCUPIED, info.resolution, origin)

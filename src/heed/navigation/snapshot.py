@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from heed.arrays import BoolArray, FloatArray, IntArray
+from heed.arrays import Bits, BoolArray, FloatArray, IntArray
 from heed.geometry import Point
 
 Kind = TypeVar("Kind", bound=np.generic)
@@ -19,6 +20,7 @@ MAX_CELLS = 16_000_000
 """The largest grid, 200 m by 200 m, on which a plan takes about a gigabyte."""
 LARGE = 1_000_000
 """Cells, 50 m by 50 m, above which work on the whole grid is worth avoiding."""
+LAYERS = "free", "occupied", "walls", "keepout"
 
 
 def cell_of(point: Point, origin: Point) -> tuple[int, int]:
@@ -77,7 +79,8 @@ class Snapshot:
     """The lower-left corner of cell [0, 0]."""
     mapped: bool
     """Whether a map was given, so that unknown space is most likely outside the building."""
-    resolution: float = CELL
+
+    resolution = CELL
 
     def cell(self, point: Point) -> tuple[int, int]:
         return cell_of(point, self.origin)
@@ -107,6 +110,25 @@ class Snapshot:
         layers = self.free, self.occupied, self.walls, self.keepout
         free, occupied, walls, keepout = (cut(layer, low, high) for layer in layers)
         return Snapshot(free, occupied, walls, keepout, origin, self.mapped)
+
+    def without(self, things: BoolArray) -> Snapshot:
+        """Return the grid as it would be if some of its occupied cells were free."""
+        free, occupied = self.free | things, self.occupied & ~things
+        return Snapshot(free, occupied, self.walls, self.keepout, self.origin, self.mapped)
+
+
+class PackedSnapshot(Snapshot):
+    """Unpacks a layer when it is first read. So it is small while it waits, and quickly sent."""
+
+    def __init__(self, bits: Mapping[str, Bits], origin: Point, mapped: bool) -> None:
+        vars(self).update(_bits=bits, origin=origin, mapped=mapped)
+
+    def __getattr__(self, name: str) -> BoolArray:
+        if name not in LAYERS:
+            raise AttributeError(name)
+        layer: BoolArray = vars(self)["_bits"][name].unpacked()
+        vars(self)[name] = layer
+        return layer
 
 
 def grown(

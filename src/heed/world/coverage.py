@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from heed.arrays import ByteArray, FloatArray
+from heed.arrays import BoolArray, ByteArray, FloatArray
 from heed.geometry import Point, Pose
-from heed.navigation.snapshot import CELL, cells_of
+from heed.navigation.snapshot import CELL, cells_of, cut
 from heed.perception.percepts import Percepts, View
 from heed.site import Briefing
 from heed.world.grid import Grid
@@ -50,34 +50,28 @@ class Survey:
         self.unseen = 1.0
         """The share of the known floor that is left, as last counted."""
         self._tries: ByteArray = np.zeros((0, 0), np.uint8)
+        """For each cell, the looks that it has had; TRIES once it is seen."""
         self._origin: Point = (0.0, 0.0)
 
-    def tries(self, grid: Grid) -> ByteArray:
-        """Return, for each of the grid's cells, how many looks it is still owed: 0 once seen."""
-        if self._tries.shape != grid.free.shape or self._origin != grid.origin:
-            grown = np.full(grid.free.shape, TRIES, np.uint8)
-            if self._tries.size:
-                column, row = np.rint(np.subtract(self._origin, grid.origin) / CELL)
-                rows, columns = self._tries.shape
-                grown[int(row) :, int(column) :][:rows, :columns] = self._tries
-            self._tries, self._origin = grown, grid.origin
-        return self._tries
+    def wanted(self, grid: Grid) -> BoolArray:
+        """Return which of the grid's cells are still owed a look."""
+        return self._on(grid) < TRIES
 
     def count(self, points: FloatArray, grid: Grid) -> int:
         """Return how many of the cells at some points, with shape (n, 2), are still to be seen."""
         cells = cells_of(points, grid.origin)
-        return int(np.count_nonzero(self.tries(grid)[cells] * ~grid.occupied[cells]))
+        return int(np.count_nonzero((self._on(grid)[cells] < TRIES) & ~grid.occupied[cells]))
 
     def tried(self, points: FloatArray, grid: Grid) -> None:
         """Note that the robot has looked for the cells at some points."""
-        tries, cells = self.tries(grid), cells_of(points, grid.origin)
-        tries[cells] -= tries[cells] > 0
+        tries, cells = self._on(grid), cells_of(points, grid.origin)
+        tries[cells] += tries[cells] < TRIES
 
     def reopen(self, centre: Point, radius: float, grid: Grid) -> None:
         """Owe the cells around a point their looks again."""
-        tries, (row, column), cells = self.tries(grid), grid.cell(centre), round(radius / CELL)
+        tries, (row, column), cells = self._on(grid), grid.cell(centre), round(radius / CELL)
         rows, columns = (slice(max(at - cells, 0), max(at + cells, 0)) for at in (row, column))
-        tries[rows, columns] = TRIES
+        tries[rows, columns] = 0
 
     def mark(self, pose: Pose, eye: Eye, grid: Grid) -> None:
         """Take in a view of the robot's own."""
@@ -109,11 +103,20 @@ class Survey:
         depth = depth[(np.arange(len(depth)) + _BESIDE).clip(0, len(depth) - 1)].min(axis=0)
         near = eye.near / CELL
         far_side = directions * np.maximum(depth, near)[:, None]
-        tries = self.tries(grid)
+        tries = self._on(grid)
         for run in np.split(np.arange(len(depth)), np.flatnonzero(np.diff(depth > near)) + 1):
             if depth[run[0]] > near:
                 outline = centre + np.concatenate([far_side[run], directions[run[::-1]] * near])
-                cv2.fillPoly(tries, [outline.astype(np.int32)], (0,))
+                cv2.fillPoly(tries, [outline.astype(np.int32)], (TRIES,))
+
+    def _on(self, grid: Grid) -> ByteArray:
+        """Return the tries, grown as the grid has."""
+        if self._tries.shape != grid.free.shape:
+            left, top = np.rint(np.subtract(grid.origin, self._origin) / CELL).astype(int)
+            rows, columns = grid.free.shape
+            self._tries = cut(self._tries, (top, left), (top + rows, left + columns))
+            self._origin = grid.origin
+        return self._tries
 
 
 class Coverage:

@@ -6,14 +6,14 @@ moves, so it is computed again only when the grid has changed.
 
 import math
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from heed.arrays import FloatArray
 from heed.geometry import Point
 from heed.navigation.lattice import travel_distances
-from heed.navigation.snapshot import CELL, Snapshot, cell_of
+from heed.navigation.snapshot import CELL, LARGE, Snapshot, cell_of
 from heed.world.grid import Grid
 
 SAME = 0.25
@@ -81,15 +81,16 @@ def _measure(snapshot: Snapshot, point: Point, position: Point, radius: float) -
     if not (0 <= row < snapshot.free.shape[0] and 0 <= column < snapshot.free.shape[1]):
         beyond = np.full(np.floor_divide(snapshot.free.shape, STRIDE) * snapshot.mapped, np.inf)
         return _Field(beyond, snapshot.origin)
-    cleared = snapshot.free | (snapshot.occupied & ~snapshot.walls)
-    bare = replace(snapshot, free=cleared, occupied=snapshot.walls)
+    bare = snapshot.without(snapshot.occupied & ~snapshot.walls)
+    # Half precision is right to 0.05 %, and a hectare's field still takes 2.4 MB in it.
+    kind = np.float16 if snapshot.free.size > LARGE else np.float32
     for grid, unknown in (
         (snapshot, not snapshot.mapped),
         (bare, not snapshot.mapped),
         (bare, True),
     ):
         distances = travel_distances(grid, point, radius, through_unknown=unknown)
-        field = _Field(distances[::STRIDE, ::STRIDE].copy(), snapshot.origin)
+        field = _Field(distances[::STRIDE, ::STRIDE].astype(kind), snapshot.origin)
         if field.at(position) != math.inf:
             break
     return field

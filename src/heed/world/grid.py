@@ -11,10 +11,13 @@ where no beam can clear it.
 
 import math
 from collections import deque
+from collections.abc import Iterator
+from typing import Any, SupportsInt
 
 import numpy as np
+from numpy.typing import NDArray
 
-from heed.arrays import BoolArray, FloatArray, IntArray
+from heed.arrays import Bits, BoolArray, ByteArray, FloatArray, IntArray
 from heed.errors import InputError
 from heed.geometry import Point
 from heed.maps import Map
@@ -22,6 +25,7 @@ from heed.navigation.snapshot import (
     CELL,
     LARGE,
     MAX_CELLS,
+    PackedSnapshot,
     Snapshot,
     cell_of,
     cells_of,
@@ -54,11 +58,19 @@ EXPLAINED = 0.1
 GROWTH = 80
 """Cells added to spare whenever the grid grows."""
 
-LAYERS = (
-    *("free", "occupied", "keepout", "_walls", "_floor", "_explained"),
-    *("_felt", "_passing", "_evidence", "_hit_at"),
-)
-"""The arrays that hold a value for each cell."""
+BAND = 250_000
+"""Cells on which a map is laid in one step."""
+RING = 1000
+"""Cells after which the times of returns wrap round, so that they never have to grow. A thing may
+therefore be remembered for longer, if there was a later return from exactly 50 m away."""
+
+LAYERS = "free", "occupied", "keepout", "_evidence", "_marks"
+"""The arrays that hold a byte for each cell."""
+_RIM = math.floor(EXPLAINED / CELL + 0.5)
+_BESIDE = np.argwhere(np.hypot(*np.ogrid[-_RIM : _RIM + 1, -_RIM : _RIM + 1]) < _RIM + 0.5)
+"""The cells whose centres lie within EXPLAINED of the side of cell [_RIM, _RIM]."""
+_WALL, _FLOOR, _EXPLAINED, _FELT, _PASSING = (np.uint8(1 << bit) for bit in range(5))
+"""The marks. The first three are the map's."""
 
 Window = tuple[slice, slice]
 Cells = tuple[IntArray, IntArray]
@@ -75,11 +87,13 @@ class Grid:
         self.free, self.occupied, self.keepout = seed.free, seed.occupied, seed.keepout
         self.changes = 0
         """How many times a cell has become, or ceased to be, occupied."""
-        self._walls, self._floor = seed.walls, seed.free.copy()
-        self._explained = _beside(seed.walls)
-        self._felt, self._passing = np.zeros_like(seed.free), np.zeros_like(seed.free)
+        self._marks = _marks_of(seed.free, seed.walls)
         self._evidence = seed.free * np.int8(PRESUMED)
-        self._hit_at = np.zeros(seed.free.shape, np.float32)
+        self._hit_at = np.zeros((RING, RING), np.float32)
+        self._corner = 0, 0
+        """The row and column that cell [0, 0] would have had in the seed."""
+        self._bits: dict[str, Bits] = {}
+        """What the snapshots since the last change share."""
         self._footfalls: deque[FloatArray] = deque()
         self._epoch = 0.0
         """The time of the first sweep. Counted from it, a time fits single precision."""
@@ -100,31 +114,47 @@ class Grid:
 
     def chart(self, floor: Map, *, complete: bool) -> None:
         """Take a map's walls and floor in place of the last one's. What was seen is kept."""
-        corners = known_corners(floor)
-        if not all(map(self._window, corners)):
-            raise InputError(f"the grid would pass its limit of {MAX_CELLS * CELL**2:,.0f} m²")
-        self._floor, self._walls = laid(
-            floor, self.origin, (self.free.shape[0], self.free.shape[1])
-        )
-        self._explained, self.mapped = _beside(self._walls), complete and bool(corners)
-        self._evidence[self._explained & (self._evidence > 0)] = 0
-        self._evidence[self._floor & (self._evidence == 0)] = PRESUMED
-        self._judge(np.s_[:, :])
+        for _ in self.charting(floor, complete=complete):
+            pass
+
+    def charting(self, floor: Map, *, complete: bool) -> Iterator[None]:
+        """Do `chart` in steps that each fit a cycle. The grid may be used between them."""
+        large, corners = floor.free.size > BAND, known_corners(floor)
+        for corner in corners:
+            if large:
+                yield
+            if self._window(corner) is None:
+                raise InputError(f"the grid would pass its limit of {MAX_CELLS * CELL**2:,.0f} m²")
+        (x, y), (height, width), corner_then = self.origin, self.free.shape, self._corner
+        rows = BAND // max(width, 1) + 1
+        for first in range(0, height, rows):
+            if large or first:
+                yield
+            count = min(rows, height - first)
+            band = laid(floor, (x, y + (first - _RIM) * CELL), (count + 2 * _RIM, width))
+            top, left = first + corner_then[0] - self._corner[0], corner_then[1] - self._corner[1]
+            self._lay(np.s_[top : top + count, left : left + width], _marks_of(*band)[_RIM:-_RIM])
+        self.mapped = complete and bool(corners)
 
     def snapshot(self) -> Snapshot:
-        """Return the cells as they are now. Walls and keep-out zones are shared, not copied."""
-        layers = self.free.copy(), self.occupied.copy(), self._walls, self.keepout
-        return Snapshot(*layers, self.origin, self.mapped)
+        """Return the cells as they are now."""
+        self._bits = self._bits or {
+            "free": Bits.of(self.free),
+            "occupied": Bits.of(self.occupied),
+            "walls": Bits.of(self._marks & _WALL),
+            "keepout": Bits.of(self.keepout),
+        }
+        return PackedSnapshot(self._bits, self.origin, self.mapped)
 
     def sees(self, a: Point, b: Point) -> bool:
         """Return whether no occupied cell lies between two points, leaving their own aside."""
         length = math.dist(a, b)
         shares = np.arange(CELL, length - CELL, CELL / 2)[:, None] / max(length, CELL)
-        return not self._read(self.occupied, a + shares * np.subtract(b, a), beyond=False).any()
+        return not self._read(self.occupied, a + shares * np.subtract(b, a), beyond=0).any()
 
     def explains(self, points: FloatArray) -> BoolArray:
         """Return which returns, of shape (n, 2), are of the map's walls or beyond the grid."""
-        return self._read(self._explained, points, beyond=True)
+        return _has(self._read(self._marks, points, beyond=_EXPLAINED), _EXPLAINED)
 
     def clearance(self, points: FloatArray, up_to: float) -> FloatArray:
         """Return how far neighbouring points are from any occupied cell; exact `up_to` so far."""
@@ -141,7 +171,7 @@ class Grid:
             return np.empty((0, 2))
         (row, column), cells = self.cell(centre), math.ceil(reach / CELL)
         low, high = (row - cells, column - cells), (row + cells + 1, column + cells + 1)
-        found, keepout = cut(self._felt, low, high), cut(self.keepout, low, high)
+        found, keepout = _has(cut(self._marks, low, high), _FELT), cut(self.keepout, low, high)
         if not keepout[cells, cells]:  # from inside a zone, the way out must stay open
             found |= keepout
         rows, columns = np.nonzero(found)
@@ -162,32 +192,33 @@ class Grid:
         near = (ranges > 0) & (ranges < self._range - DEEPER)
         deeper = hits[near] + offsets[near] * (DEEPER / ranges[near, None])
         rows, columns = cells_of(deeper, self.origin)
-        new = ~self._explained[rows, columns]
+        new = ~_has(self._marks[rows, columns], _EXPLAINED)
         cells, age = (rows[new], columns[new]), now - self._epoch
         before = self._evidence[cells]
 
-        evidence, passing = self._evidence[window], self._passing[window]
+        evidence = self._evidence[window]
         free_to = np.minimum(outline.ranges, self._range) - np.float32(SHORT)
         evidence -= (self._ranges < free_to.take(self._sectors)) & (evidence > LEAST)
         self._evidence[cells] = np.minimum(before + HIT, MOST)
-        self._passing[cells] |= before == LEAST
-        self._hit_at[cells] = age
+        self._hit_at[self._wrapped(cells)] = age
         if len(steps := deeper[new][before == LEAST]):
+            self._marks[cells_of(steps, self.origin)] |= _PASSING
             self._footfalls.append(np.column_stack((steps, np.full(len(steps), now))))
         while self._footfalls and abs(now - self._footfalls[0][0, 2]) > TRODDEN:
             self._footfalls.popleft()
-        if passing.any():
-            gone = passing & (self._hit_at[window] < age - PASSING)
-            evidence[gone] = np.minimum(evidence[gone], PRESUMED)
-            passing ^= gone
+        if (passing := _has(self._marks[window], _PASSING)).any():
+            rows, columns = _where(passing)
+            gone = self._older((rows + window[0].start, columns + window[1].start), age - PASSING)
+            self._evidence[gone] = np.minimum(self._evidence[gone], PRESUMED)
+            self._marks[gone] &= ~_PASSING
         self._judge(window)
 
     def feel(self, points: FloatArray, time: float) -> None:
         """Mark neighbouring points at which the robot was stopped. The marks age from `time`."""
         if window := self._window((points[0, 0], points[0, 1])):
             cells = cells_of(points, self.origin)
-            self._felt[cells] = self._has_unseen = True
-            self._hit_at[cells] = time - self._epoch
+            self._marks[cells] |= _FELT
+            self._hit_at[self._wrapped(cells)], self._has_unseen = time - self._epoch, True
             self._judge(window)
 
     def vacate(self, centre: Point, radius: float) -> None:
@@ -198,16 +229,18 @@ class Grid:
             self._judge(cells)
 
     def forget_felt(self, before: float = math.inf) -> None:
-        felt = _where(self._felt)
-        self._felt[felt] = self._hit_at[felt] >= before - self._epoch
-        self._judge(felt)
+        if self._has_unseen:
+            old = self._older(_where(_has(self._marks, _FELT)), before - self._epoch)
+            self._marks[old] &= ~_FELT
+            self._judge(old)
 
     def forget_older(self, time: float) -> None:
         """Forget what was last felt, or last seen on the map's floor, before a time."""
-        rows, columns = _where((self._evidence > PRESUMED) & self._floor)
-        old = self._hit_at[rows, columns] < time - self._epoch
-        self._evidence[rows[old], columns[old]] = PRESUMED
-        self._judge((rows, columns))
+        things = _has(self._marks, _FLOOR)
+        things &= self._evidence > PRESUMED
+        old = self._older(_where(things), time - self._epoch)
+        self._evidence[old] = PRESUMED
+        self._judge(old)
         self.forget_felt(time)
 
     def forget_seen(self) -> None:
@@ -215,29 +248,46 @@ class Grid:
 
         With no map, the floor that was seen is kept: it is still roughly where the building is.
         """
-        if self.mapped:
-            self.free &= self._floor
-        self._evidence[:] = (self._floor | self.free) * np.int8(PRESUMED)
-        things = _where(self.occupied & ~self._walls)
-        self.changes += len(things[0])
-        self.occupied[things] = self._felt[things] = False
-        self._judge(things)
-        self.forget_felt()
+        floor = _has(self._marks, _FLOOR)
+        self.free[:] = floor if self.mapped else floor | self.free
+        np.multiply(self.free, np.int8(PRESUMED), out=self._evidence)
+        self.changes += int(np.count_nonzero(self.occupied))
+        np.bitwise_and(self._marks, _WALL, out=self.occupied.view(np.uint8))
+        self.changes -= int(np.count_nonzero(self.occupied))
+        self._marks &= ~_FELT
+        self._bits = {}
 
-    def _read(self, layer: BoolArray, points: FloatArray, *, beyond: bool) -> BoolArray:
+    def _lay(self, window: Window, charted: ByteArray) -> None:
+        marks, evidence = self._marks[window], self._evidence[window]
+        marks &= _FELT | _PASSING
+        marks |= charted
+        evidence *= ~_has(marks, _EXPLAINED) | (evidence < 0)
+        evidence += (_has(marks, _FLOOR) & (evidence == 0)) * np.int8(PRESUMED)
+        self._judge(window)
+
+    def _wrapped(self, cells: Cells) -> Cells:
+        return (cells[0] + self._corner[0]) % RING, (cells[1] + self._corner[1]) % RING
+
+    def _older(self, cells: Cells, age: float) -> Cells:
+        """Return those of the cells that were last hit or felt before an age."""
+        old = self._hit_at[self._wrapped(cells)] < age
+        return cells[0][old], cells[1][old]
+
+    def _read(self, layer: NDArray[Any], points: FloatArray, *, beyond: SupportsInt) -> ByteArray:
         """Return a layer's value at each point, and `beyond` for those off the grid."""
         (rows, columns), (height, width) = cells_of(points, self.origin), layer.shape
         inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        values = np.full(inside.shape, beyond)
+        values = np.full(inside.shape, beyond, np.uint8)
         values[inside] = layer[rows[inside], columns[inside]]
         return values
 
     def _judge(self, window: Window | Cells) -> None:
         evidence = self._evidence[window]
-        occupied: BoolArray = (evidence > 0) | self._walls[window] | self._felt[window]
+        occupied: BoolArray = (evidence > 0) | _has(self._marks[window], _WALL | _FELT)
         self.changes += int(np.count_nonzero(occupied != self.occupied[window]))
         known = (evidence < 0) | self.free[window] | self.occupied[window]
         self.free[window], self.occupied[window] = known & ~occupied, occupied
+        self._bits = {}
 
     def _window(self, centre: Point) -> Window | None:
         """Return the cells in the lidar's range, growing to hold them; None past MAX_CELLS."""
@@ -251,10 +301,11 @@ class Grid:
             return None
         for name in LAYERS:
             layer = getattr(self, name)
-            # With no map most layers are empty, and zeros cost nothing until they are written.
-            kept = layer if layer.dtype != bool or layer.any() else layer[:0]
+            # Zeros cost nothing until they are written.
+            kept = layer if name != "keepout" or layer.any() else layer[:0]
             setattr(self, name, cut(kept, (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
+        self._corner, self._bits = (self._corner[0] + top, self._corner[1] + left), {}
         return self._window(centre)
 
 
@@ -263,11 +314,13 @@ def _where(chosen: BoolArray) -> Cells:
     return np.divmod(np.flatnonzero(chosen), chosen.shape[1])
 
 
-def _beside(walls: BoolArray) -> BoolArray:
-    """Return the cells whose centres lie within EXPLAINED of a wall's side."""
-    reach = math.floor(EXPLAINED / CELL + 0.5)
-    disc = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]) < EXPLAINED / CELL + 0.5
-    padded, beside = np.pad(walls, reach), np.zeros_like(walls)
-    for row, column in np.argwhere(disc):
+def _has(marks: ByteArray, mark: np.uint8) -> BoolArray:
+    has: BoolArray = (marks & mark) != 0
+    return has
+
+
+def _marks_of(floor: BoolArray, walls: BoolArray) -> ByteArray:
+    padded, beside = np.pad(walls, _RIM), np.zeros_like(walls)
+    for row, column in _BESIDE:
         beside |= padded[row:, column:][: walls.shape[0], : walls.shape[1]]
-    return beside
+    return walls * _WALL | floor * _FLOOR | beside * _EXPLAINED

@@ -1,10 +1,11 @@
 """Lays a Nav2 map and a keep-out mask, of any resolution and origin, on the grid's cells."""
 
 import math
+from functools import reduce
 
 import numpy as np
 
-from heed.arrays import BoolArray
+from heed.arrays import BoolArray, IntArray
 from heed.errors import InputError
 from heed.geometry import Point
 from heed.maps import Map
@@ -12,13 +13,12 @@ from heed.navigation.snapshot import CELL, MAX_CELLS, Snapshot
 
 ROUNDING = 1e-4
 """Cells; edges that are nearer each other than this coincide."""
+FREE, NOT_FREE, WALL = map(np.uint8, (1, 2, 4))
+"""A bit for each thing that may overlap a cell."""
 
 
 def seeded(floor: Map | None, mask: Map | None) -> Snapshot:
-    """Return what is known before the first sweep, cropped to the part that is not unknown.
-
-    A cell is a wall if any wall overlaps it, and free only if all that overlaps it is free.
-    """
+    """Return what is known before the first sweep, cropped to the part that is not unknown."""
     corners = [] if floor is None else known_corners(floor)
     corners += [] if mask is None else _corners(mask, mask.occupied)
     origin, shape = (0.0, 0.0), (0, 0)
@@ -35,15 +35,21 @@ def seeded(floor: Map | None, mask: Map | None) -> Snapshot:
     if floor is not None:
         free, walls = laid(floor, origin, shape)
     if mask is not None:
-        keepout = _overlapped(mask, mask.occupied, origin, shape)
+        keepout = laid(mask, origin, shape)[1]
     return Snapshot(free, walls.copy(), walls, keepout, origin, mapped=floor is not None)
 
 
 def laid(floor: Map, origin: Point, shape: tuple[int, int]) -> tuple[BoolArray, BoolArray]:
-    """Return a map's free cells and its walls, on a grid."""
-    free = _overlapped(floor, floor.free, origin, shape)
-    free &= ~_overlapped(floor, ~floor.free, origin, shape)
-    return free, _overlapped(floor, floor.occupied, origin, shape)
+    """Return a map's free cells and its walls, on a grid. The rest of the map costs nothing.
+
+    A cell is a wall if any wall overlaps it, and free only if all that overlaps it is free.
+    """
+    (rows, down), (columns, across) = (_overlaps(floor, origin, shape[i], i) for i in (0, 1))
+    free, walls = floor.free[rows, columns], floor.occupied[rows, columns]
+    kinds = np.pad(free * FREE | ~free * NOT_FREE | walls * WALL, 1)
+    for axis, overlaps in enumerate((down, across)):
+        kinds = reduce(np.bitwise_or, (kinds.take(lines, axis, mode="clip") for lines in overlaps))
+    return kinds == FREE, kinds >= WALL
 
 
 def known_corners(floor: Map) -> list[Point]:
@@ -62,17 +68,15 @@ def _corners(source: Map, cells: BoolArray) -> list[Point]:
     ]
 
 
-def _overlapped(source: Map, cells: BoolArray, origin: Point, shape: tuple[int, int]) -> BoolArray:
-    """Return which cells of the grid any of a map's chosen cells overlaps."""
-    for axis in (0, 1):
-        offset = origin[1 - axis] - source.origin[1 - axis]
-        edges = (offset + np.arange(shape[axis] + 1) * CELL) / source.resolution
-        first = np.floor(edges[:-1] + ROUNDING).astype(int).clip(0, cells.shape[axis])
-        beyond = np.ceil(edges[1:] - ROUNDING).astype(int).clip(0, cells.shape[axis])
-        lines = np.moveaxis(cells, axis, 0)
-        merged = np.zeros((shape[axis], lines.shape[1]), bool)
-        for step in range((beyond - first).max(initial=0)):
-            within = first + step < beyond
-            merged[within] |= lines[first[within] + step]
-        cells = np.moveaxis(merged, 0, axis)
-    return np.ascontiguousarray(cells)
+def _overlaps(source: Map, origin: Point, size: int, axis: int) -> tuple[slice, IntArray]:
+    """Return the lines of a map under a grid, and which of those each of the grid's overlaps.
+
+    The second has shape (most, size), and counts from 1. A line that overlaps fewer than the most
+    repeats its last.
+    """
+    offset = origin[1 - axis] - source.origin[1 - axis]
+    edges = (offset + np.arange(size + 1) * CELL) / source.resolution
+    starts, ends = np.floor(edges + ROUNDING).astype(int), np.ceil(edges - ROUNDING).astype(int)
+    under = slice(max(starts[0], 0), max(ends[-1], 0))
+    steps = np.arange(1, (ends[1:] - starts[:-1]).max(initial=1) + 1)[:, None]
+    return under, np.minimum(starts[:-1] + steps, ends[1:]) - under.start

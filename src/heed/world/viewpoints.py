@@ -107,8 +107,7 @@ def next_viewpoint(question: Question) -> Viewpoint | None:
         return sure
     # What stands where the map, or the camera earlier on, had floor may be a person in a door.
     passing = snapshot.occupied & (~snapshot.walls if snapshot.mapped else ~question.wanted)
-    bare = replace(snapshot, free=snapshot.free | passing, occupied=snapshot.occupied & ~passing)
-    beyond = _best(question, bare, COMFORT, much)
+    beyond = _best(question, snapshot.without(passing), COMFORT, much)
     return beyond and replace(beyond, barred=True)
 
 

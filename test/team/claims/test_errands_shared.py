@@ -110,9 +110,9 @@ def test_a_search_skips_the_floor_that_a_teammate_sees(team):
     worlds = [agent.pilot.world for agent in sim.agents.values()]
     [world] = [world for world in worlds if world.coverage.surveys]
     [survey] = world.coverage.surveys
-    tries = survey.tries(world.grid)
-    assert tries[world.grid.cell((0, 1.5))] == tries[world.grid.cell((1, 8.5))] == 0
-    assert tries[world.grid.cell((4, 5))]
+    wanted = survey.wanted(world.grid)
+    spots = (0, 1.5), (1, 8.5), (4, 5)
+    assert [wanted[world.grid.cell(spot)] for spot in spots] == [False, False, True]
 
 
 def test_a_carrier_that_was_given_up_for_lost_still_delivers(team):

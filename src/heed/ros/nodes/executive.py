@@ -56,7 +56,7 @@ class ExecutiveNode(PollingHost[ExecutiveParameters]):
         self._radio = Radio(self, self._pilot.team) if self._pilot.team.active else None
         self._taught = Taught(self, self._pilot.executive, self.options.weights)
         self._effects = EffectsClient(self, self._pilot)
-        Chart(self, self._pilot.world, self.options.map_frame)
+        self._chart = Chart(self, self._pilot.world, self.options.map_frame)
         self._sources = Sources(self, self._step_again)
         self._sources.bind(self._pilot.executive.library)
         self._desk = Desk(self, self._pilot, self._sources, self._effects, self._obey)
@@ -137,6 +137,7 @@ class ExecutiveNode(PollingHost[ExecutiveParameters]):
         self._decisions.publish(decision_message(ROS, decision, self._taught.keyframe(decision)))
         self._desk.note(decision)
         self._views.show(decision)
+        self._chart.step()
 
     def _send(self, forward: float, turn: float) -> None:
         twist = self._command.twist
