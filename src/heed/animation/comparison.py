@@ -31,6 +31,7 @@ from heed.executive.syntax import parse_call
 from heed.executive.weights import Weights
 from heed.files.atomic import write_atomically
 from heed.files.document import Document
+from heed.files.outputs import check_writable
 from heed.geometry import Point
 from heed.maps import MapFile
 from heed.settings import Settings
@@ -140,8 +141,7 @@ def _legend(row: Canvas, colours: Mapping[str, Rgb]) -> None:
 def _check_target(picture: Path, site: Site) -> None:
     if picture.suffix.lower() != ".png":
         raise InputError(f"the picture is a PNG, so '{picture}' should end in .png")
-    if not picture.parent.is_dir():
-        raise InputError(f"cannot write '{picture}': the folder '{picture.parent}' does not exist")
+    check_writable(picture)
     for written in filter(None, (site.scenario.map, site.scenario.keepout)):
         floor = Document(site.document.beside(written))
         if floor.beside(floor.validate(MapFile).image).resolve() == picture.resolve():
