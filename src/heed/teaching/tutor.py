@@ -210,7 +210,7 @@ class Tutor:
         seconds = sum(each.seconds for each in self._steered)
         if seconds >= max(self._refit, REFIT):
             self._refit = max(seconds + REFIT, 1.25 * seconds)
-            lately = judge(self._steered[-round(REFIT / sample.seconds or 1) :], self._sigma)
+            lately = judge(self._steered[-round(REFIT / sample.seconds) :], self._sigma)
             if lately.corrects and judge(self._steered, self._sigma).explained:
                 fitted = self._fitted([*self.course.takeovers, self._takeover(self._steered)])
                 self.weights = fitted.after or self.weights
