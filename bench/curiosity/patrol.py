@@ -30,10 +30,9 @@ from bench import maps
 from bench.curiosity.rounds import Glider, clear_spots, fixed_round
 
 from heed.curiosity.faculty import Experience
-from heed.curiosity.patrol.changes import Change
 from heed.curiosity.patrol.outing import ARRIVED
 from heed.curiosity.patrol.patrol import Patrol
-from heed.curiosity.patrol.scenery import Look
+from heed.curiosity.patrol.scenery import Change, Look
 from heed.curiosity.patrol.sheet import CELL, UNKNOWN
 from heed.evaluation.summary import ratio_of
 from heed.geometry import Point, Pose, Velocity

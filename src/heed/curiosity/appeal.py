@@ -13,7 +13,7 @@ import numpy as np
 
 from heed.arrays import ByteArray
 from heed.curiosity.bandit import Bandit
-from heed.curiosity.faculty import Experience, Learned
+from heed.curiosity.faculty import Experience, Faculty, Learned
 from heed.curiosity.loop import Loop
 from heed.perception.faces import FaceCounter
 from heed.plea import CHOSEN, EXPRESSIONS, RESOURCE, SHOWN
@@ -58,10 +58,8 @@ class _Try:
     newcomers: int = 0
 
 
-class Appeal:
-    """Args:
-    count: gives the number of faces in a picture; by default, a `FaceCounter`.
-    """
+class Appeal(Faculty):
+    """`count` gives the number of faces in a picture; by default, it is a `FaceCounter`."""
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ import numpy as np
 from heed.curiosity.bandit import Bandit
 from heed.curiosity.body.body import Body
 from heed.curiosity.body.samples import Sample
-from heed.curiosity.faculty import Experience, Learned
+from heed.curiosity.faculty import Experience, Faculty, Learned
 from heed.curiosity.loop import Loop
 from heed.curiosity.movements import HOLD, Movements
 from heed.curiosity.progress import learning_progress
@@ -48,7 +48,7 @@ class _Try:
     samples: list[Sample] = field(default_factory=list)
 
 
-class Babbling:
+class Babbling(Faculty):
     """It steps after `body`, and asks for movements only while the node `babble` has the wheels."""
 
     def __init__(self, body: Body, briefing: Briefing, rng: np.random.Generator) -> None:
@@ -65,9 +65,6 @@ class Babbling:
         self._earlier_errors: list[float] = []
         self._watched: deque[float] = deque(maxlen=WATCHED)
         self._paused_at = self._reported_at = -math.inf
-
-    def wants_picture(self, now: float, activations: Mapping[str, float]) -> bool:
-        return False
 
     def step(self, experience: Experience) -> Mapping[str, float]:
         now, sample = experience.percepts.time, self._body.sample

@@ -17,7 +17,7 @@ import numpy as np
 
 from heed.curiosity.body.body import Body
 from heed.curiosity.body.motion import Motion
-from heed.curiosity.faculty import Experience, Learned
+from heed.curiosity.faculty import Experience, Faculty, Learned
 from heed.curiosity.portrait import Measures, Mounting
 from heed.curiosity.response import COLUMNS, responses
 from heed.geometry import Pose
@@ -41,7 +41,7 @@ BEAT = 1.0
 """s between two verdicts on the lidar."""
 
 
-class Calibration:
+class Calibration(Faculty):
     """It keeps notes as the robot drives. The wheels' sums are done when `measures` is asked."""
 
     def __init__(self, briefing: Briefing, body: Body) -> None:
@@ -54,9 +54,6 @@ class Calibration:
         """(d, u)"""
         self._measures: Measures | None = None
         self._askew, self._judged_at = False, -math.inf
-
-    def wants_picture(self, now: float, activations: Mapping[str, float]) -> bool:
-        return False
 
     def step(self, experience: Experience) -> Mapping[str, float]:
         percepts, command = experience.percepts, experience.command

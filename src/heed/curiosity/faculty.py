@@ -36,6 +36,7 @@ class Experience:
 class Faculty(Protocol):
     def wants_picture(self, now: float, activations: Mapping[str, float]) -> bool:
         """Return whether a picture is due, so that a host need not fetch those that none reads."""
+        return False
 
     def step(self, experience: Experience) -> Mapping[str, float]:
         """Return the signals that are new."""

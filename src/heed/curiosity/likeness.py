@@ -6,10 +6,11 @@ import numpy as np
 
 from heed.arrays import ByteArray, FloatArray
 from heed.curiosity import own_pixels, own_returns
-from heed.curiosity.faculty import Experience, Learned
+from heed.curiosity.faculty import Experience, Faculty, Learned
 from heed.curiosity.pictures import HEIGHT, WIDTH, thumbnail_of
 from heed.curiosity.portrait import OwnBody
 from heed.curiosity.vantages import Vantages
+from heed.leisure import CURIOUS
 from heed.perception.blinkers import covered
 from heed.perception.percepts import Percepts
 from heed.perception.scans import masked_ranges
@@ -20,7 +21,7 @@ MASKED = 0.8
 """The share of a finding that a mask must cover for it to be no news. Both have a border."""
 
 
-class Likeness:
+class Likeness(Faculty):
     """It only keeps notes as the robot drives, and judges them when `found` is asked."""
 
     def __init__(self, briefing: Briefing) -> None:
@@ -33,7 +34,7 @@ class Likeness:
         self._found, self._judged = OwnBody(), True
 
     def wants_picture(self, now: float, activations: Mapping[str, float]) -> bool:
-        curious = "be_curious" in activations
+        curious = CURIOUS in activations
         return bool(curious and self._percepts and self._pictures.is_new(self._percepts))
 
     def step(self, experience: Experience) -> Mapping[str, float]:

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from heed.arrays import ByteArray
-from heed.curiosity.faculty import Experience, Learned, fruit_of
+from heed.curiosity.faculty import Experience, Faculty, Learned, fruit_of
 from heed.curiosity.gaze.fixation import Fixation
 from heed.curiosity.gaze.memory import Memory, Sample
 from heed.curiosity.gaze.networks import Weights
@@ -39,7 +39,7 @@ PATIENCE = 8.0
 """s for which a pause is asked, if it does not come or brings no pictures."""
 
 
-class Gaze:
+class Gaze(Faculty):
     def __init__(self, briefing: Briefing, rng: np.random.Generator, jobs: Executor) -> None:
         self._camera, self._rng, self._jobs = briefing.robot.camera, rng, jobs
         self._learns = find_spec("torch") is not None

@@ -8,21 +8,21 @@ from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from heed.curiosity.faculty import Experience, Learned, fruit_of
+from heed.curiosity.faculty import Experience, Faculty, Learned, fruit_of
 from heed.curiosity.loop import Loop
-from heed.curiosity.patrol.changes import Change
 from heed.curiosity.patrol.outing import Outing
 from heed.curiosity.patrol.policy import Goal, Outlook, Rounds
 from heed.curiosity.patrol.rates import KEPT
 from heed.curiosity.patrol.regions import Ground, Regions, divide
-from heed.curiosity.patrol.scenery import Glimpse, Look, Scenery
+from heed.curiosity.patrol.scenery import Change, Glimpse, Look, Scenery
 from heed.geometry import Point, Pose
+from heed.leisure import CURIOUS
 from heed.site import Briefing
 from heed.world.seeding import known_corners
 
 PERIOD = 1.0
 """s between glimpses."""
-WATCHERS = frozenset({"be_curious", "wander", "watch_for_changes"})
+WATCHERS = frozenset({CURIOUS, "wander", "watch_for_changes"})
 """The nodes under which changes are looked for. Without them the faculty rests."""
 DRIVERS = ("roam", "avoid_obstacles")
 """The leaves of `wander`."""
@@ -40,16 +40,13 @@ STRANGE = (
 )
 
 
-class Patrol:
+class Patrol(Faculty):
     def __init__(self, briefing: Briefing, jobs: Executor) -> None:
         self._briefing, self._jobs = briefing, jobs
         self._found = 0
         self._outing: Outing | None = None
         self._clock, self._time, self._news_until = PERIOD, math.nan, 0.0
         self._begin()
-
-    def wants_picture(self, now: float, activations: Mapping[str, float]) -> bool:
-        return False
 
     def step(self, experience: Experience) -> Mapping[str, float]:
         percepts = experience.percepts

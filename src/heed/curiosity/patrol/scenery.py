@@ -7,12 +7,12 @@ A streak that breaks off adds to the cell's doubt, so that a flickering one is s
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from heed.arrays import BoolArray, FloatArray
 from heed.curiosity.patrol.blind_spots import BlindSpots
-from heed.curiosity.patrol.changes import Change
 from heed.curiosity.patrol.sheet import CELL, CLEAR, SOLID, UNKNOWN, Sheet, Window
 from heed.geometry import Point
 from heed.perception.percepts import Sweep
@@ -44,6 +44,22 @@ class Look:
     sweep: Sweep
     clock: float
     """s on the patrol's own clock, which is above 0 and never runs back."""
+
+
+class Change(NamedTuple):
+    """A lasting change to the site."""
+
+    clock: float
+    """When it was found, in s on the patrol's clock, which goes on from run to run."""
+    position: Point
+    """In the map."""
+    appeared: bool
+    """Whether something has come; otherwise it has gone."""
+
+    def __str__(self) -> str:
+        x, y = self.position
+        did = "appeared at" if self.appeared else "has gone from"
+        return f"something {did} [{x:.1f}, {y:.1f}], found at {self.clock:.0f} s"
 
 
 @dataclass(frozen=True)
