@@ -27,6 +27,9 @@ MOST_BYTES, MOST_ARRAYS = 256 * 2**20, 4096
 """Unpacked. A building of a hectare takes a few MB."""
 MOST_LINES = 10_000
 """Of one faculty's findings."""
+BAD_ARCHIVE = BadZipFile, zlib.error, EOFError, OSError, RuntimeError
+BAD_ARRAY = ValueError, TypeError, KeyError, SyntaxError, TokenError, MemoryError, OverflowError
+DAMAGE = BAD_ARCHIVE + BAD_ARRAY
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,23 +86,9 @@ def read_knowledge(path: str | Path) -> Knowledge:
         raise InputError(f"cannot be read: {error.strerror}", Origin(path)) from None
     except InputError:
         raise
-    except _DAMAGE:
+    except DAMAGE:
         cause = "this is damaged, or is no file of curiosity. Restore a copy, or name a new file."
         raise InputError(cause, Origin(path)) from None
-
-
-_DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # of the archive
-    *(
-        ValueError,
-        TypeError,
-        KeyError,
-        SyntaxError,
-        TokenError,
-        MemoryError,
-        OverflowError,
-    ),  # of an array
-)
 
 
 def _arrays(path: Path) -> dict[str, NDArray[Any]]:
