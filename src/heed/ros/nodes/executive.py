@@ -45,7 +45,7 @@ class ExecutiveNode(PollingHost[ExecutiveParameters]):
         stages = "executive", "navigation", "search", "team"
         super().__init__("executive", ExecutiveParameters, *stages)
         import_module("cv2")  # now, rather than in the first cycle that looks along a route
-        self._worker = Worker(preload="heed.pilot")
+        self._worker = Worker(preload="heed.world.distances")
         self._pilot = Pilot(self.site, self.settings, self._worker, stand_ins=False)
         self._period = 1 / self.settings.executive.rate
         self._stepped = self._perceived = -math.inf
