@@ -8,16 +8,17 @@ from heed_ros import msg
 
 from heed.curiosity.curiosity import Curiosity
 from heed.curiosity.faculty import Experience
+from heed.curiosity.store import Knowledge, write_knowledge
 from heed.geometry import Velocity
 from heed.guard.guard import HANDS_OFF
 from heed.messages.fields import read_values
 from heed.messages.percepts import read_percepts
 from heed.pilot import library_of
 from heed.ros import topics
-from heed.ros.curiosity_keeper import CuriosityKeeper
 from heed.ros.glimpses import Glimpses
 from heed.ros.host import run
 from heed.ros.inner_node import InnerNode
+from heed.ros.keeper import Keeper
 from heed.ros.parameters import CuriosityParameters
 from heed.ros.polling import arrivals
 from heed.ros.portraitist import Portraitist
@@ -25,6 +26,8 @@ from heed.worker import OccasionalWorker
 
 PERIOD = 0.2
 """s between batches."""
+SAVING = 60.0
+"""s between two looks for something new to save."""
 UNGUARDED = 1.0
 """s of the guard's silence after which its last command says nothing."""
 
@@ -35,11 +38,9 @@ class CuriosityNode(InnerNode[CuriosityParameters]):
         briefing, self._trainer = self.site.briefing(), OccasionalWorker()
         rng, taken = np.random.default_rng(), library_of(self.site).taken
         self._curiosity = Curiosity(briefing, self.settings.curiosity, rng, self._trainer, taken)
-        self._keeper = None
-        if self.options.learned:
-            path = Path(self.options.learned).expanduser()
-            self._keeper = CuriosityKeeper(self, self._curiosity, path)
-        self._portraitist = Portraitist(self, self._curiosity)
+        learned = self.options.learned
+        self._keeper = self._keep(Path(learned).expanduser()) if learned else None
+        Portraitist(self, self._curiosity)
         self._heard = [
             self.poll(topic._replace(requested=topics.BATCHED))
             for topic in (topics.PERCEPTS, topics.GUARD_STATE)
@@ -67,6 +68,21 @@ class CuriosityNode(InnerNode[CuriosityParameters]):
         if self._keeper:
             self._keeper.close()
         self._trainer.shutdown()
+
+    def _keep(self, path: Path) -> Keeper[Knowledge]:
+        """Go on from a file, if there is one, and save into it."""
+        curiosity = self._curiosity
+        curiosity.resume(path)
+
+        def write(knowledge: Knowledge, saved: Knowledge) -> None:
+            if path.exists():
+                if knowledge.is_like(saved):
+                    return
+                curiosity.fitting(path)  # what cannot be read is not written over
+            write_knowledge(path, knowledge)
+
+        failure = "what curiosity has learned is not saved"
+        return Keeper(self, SAVING, curiosity.knowledge, write, failure)
 
     def _batch(self, now: float) -> list[tuple[msg.Percepts, Velocity | None]]:
         """Return the new percepts, each with the command before it.

@@ -6,21 +6,25 @@ from heed_ros import msg
 from rclpy.serialization import deserialize_message, serialize_message
 
 from heed.emotion.emotion import PERIOD, Emotion
+from heed.emotion.fear_file import write_fears
 from heed.emotion.fear_memory import Fears
 from heed.messages.moods import mood_message
 from heed.messages.percepts import read_percepts
 from heed.messages.standpoints import FEARED_PERIOD, feared_message
 from heed.perception.percepts import Percepts
 from heed.ros import topics
-from heed.ros.fear_keeper import FearKeeper
 from heed.ros.host import run
 from heed.ros.inner_node import InnerNode
+from heed.ros.keeper import Keeper
 from heed.ros.light_ring import LightRing
 from heed.ros.messages.moods import feelings_message, read_doings
 from heed.ros.messages.types import ROS
 from heed.ros.parameters import EmotionParameters
 from heed.ros.polling import waiting
+from heed.ros.stored_fears import stored_fears
 
+SAVING = 30.0
+"""s between two looks for new fears to save."""
 BARE = len(serialize_message(msg.Percepts()))
 """Bytes of percepts that hold no sweep, view or hazard, and so are outdated by the next."""
 
@@ -32,10 +36,8 @@ class EmotionNode(InnerNode[EmotionParameters]):
         robot = self.load_robot()
         self._emotion = Emotion(robot, self.settings.emotion)
         self._latest: Percepts | None = None
-        self._keeper = None
-        if self.options.fears:
-            path = Path(self.options.fears).expanduser()
-            self._keeper = FearKeeper(self, self._emotion.fear, path)
+        fears = self.options.fears
+        self._keeper = self._keep(Path(fears).expanduser()) if fears else None
         self._moods = self.advertise(topics.MOOD)
         self._feelings = self.advertise(topics.FEELINGS)
         self._feared = self.advertise(topics.FEARED)
@@ -59,6 +61,18 @@ class EmotionNode(InnerNode[EmotionParameters]):
         self._ring.give_back()
         if self._keeper:
             self._keeper.close()
+
+    def _keep(self, path: Path) -> Keeper[Fears]:
+        """Go on from a file, if there is one, and save into it."""
+        fear, floor = self._emotion.fear, self.site.map
+        fear.learned = stored_fears(path, floor)
+
+        def write(fears: Fears, saved: Fears) -> None:
+            if fears != saved:
+                stored_fears(path, floor)  # what cannot be read is not written over
+                write_fears(path, fears, floor)
+
+        return Keeper(self, SAVING, lambda: fear.learned, write, "the fears are not saved")
 
     def _tell_fears(self) -> None:
         if (fear := self._emotion.fear).learned != self._told:
