@@ -23,18 +23,17 @@ class Camera:
     ) -> None:
         self._node, self._on_image = node, on_image
         # Resolved first, so that one remap moves all three topics.
-        self._raw, self._compressed, info = topics.camera(node.resolve_topic_name(topic))
-        self._info_type = info.type
+        self._offers = topics.camera(node.resolve_topic_name(topic))
         self._image = self._info = b""
-        node.listen(info, self._keep_info, raw=True)
-        self._subscribe(self._compressed if compressed is True else self._raw)
+        node.listen(self._offers.info, self._keep_info, raw=True)
+        self._subscribe(self._offers.images(node, compressed))
         if compressed == "auto":
             node.every(LOOK, self._look)
 
     def read(self) -> Readings:
         """Return the latest image, and the lens if it has been described since the last call."""
         info, self._info = self._info, b""
-        lens = read_intrinsics(deserialize_message(info, self._info_type)) if info else None
+        lens = read_intrinsics(deserialize_message(info, self._offers.info.type)) if info else None
         image = read_image(deserialize_message(self._image, self.topic.type))
         return Readings(image=image, intrinsics=lens)
 
@@ -43,8 +42,7 @@ class Camera:
         self._subscription = self._node.listen(topic, self._keep_image, raw=True)
 
     def _look(self) -> None:
-        offered = self._node.count_publishers(self._compressed.name)
-        if (best := self._compressed if offered else self._raw) is not self.topic:
+        if (best := self._offers.images(self._node)) is not self.topic:
             self._node.destroy_subscription(self._subscription)
             self._subscribe(best)
 

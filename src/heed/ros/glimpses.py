@@ -22,7 +22,7 @@ class Glimpses:
         self, node: PollingHost[Any], camera: CameraProfile | None, compressed: Switch
     ) -> None:
         self._node, self._compressed = node, compressed
-        self._offers = topics.camera(node.resolve_topic_name(camera.topic))[:2] if camera else None
+        self._offers = topics.camera(node.resolve_topic_name(camera.topic)) if camera else None
         self._subscription: Subscription | None = None
         self._topic: topics.Topic | None = None
         self._wanted_at = 0.0
@@ -34,18 +34,10 @@ class Glimpses:
                 self._follow(None)
             return None
         self._wanted_at = now
-        self._follow(self._best())
+        self._follow(self._offers.images(self._node, self._compressed) if self._offers else None)
         if not (self._subscription and (images := waiting(self._subscription))):
             return None
         return picture_of(read_image(deserialize_message(images[-1], self._subscription.msg_type)))
-
-    def _best(self) -> topics.Topic | None:
-        if not self._offers:
-            return None
-        raw, compressed = self._offers
-        if self._compressed == "auto":
-            return compressed if self._node.count_publishers(compressed.name) else raw
-        return compressed if self._compressed else raw
 
     def _follow(self, topic: topics.Topic | None) -> None:
         if topic is not self._topic:

@@ -7,6 +7,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist, TwistStamped
 from heed_ros import msg
 from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, Joy, LaserScan
@@ -15,6 +16,7 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from heed.messages.drivers import camera_topics
+from heed.ros.parameters import Switch
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Matches any publisher, and never works through a backlog."""
@@ -45,9 +47,21 @@ class Topic(NamedTuple):
         return self._replace(name=str(PurePosixPath(member, self.name)))
 
 
-def camera(name: str) -> tuple[Topic, Topic, Topic]:
+class CameraTopics(NamedTuple):
+    raw: Topic
+    compressed: Topic
+    info: Topic
+
+    def images(self, node: Node, compressed: Switch = "auto") -> Topic:
+        """Return the topic to read: for "auto", the compressed one while that is on offer."""
+        if compressed == "auto":
+            compressed = node.count_publishers(self.compressed.name) > 0
+        return self.compressed if compressed else self.raw
+
+
+def camera(name: str) -> CameraTopics:
     raw, compressed, info = camera_topics(name)
-    return (
+    return CameraTopics(
         Topic(raw, Image, QoSProfile(depth=1)),
         Topic(compressed, CompressedImage),
         Topic(info, CameraInfo),
@@ -108,7 +122,6 @@ MOOD = Topic("heed/mood", msg.Mood, QoSProfile(depth=1))
 STANDPOINT = Topic("heed/standpoint", msg.Standpoint, QoSProfile(depth=1))
 FEARED = Topic("heed/feared", msg.Feared, LAST_LATCHED, LAST_LATCHED)
 PATH = Topic("heed/path", Path, QoSProfile(depth=1))
-_LAST = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-MAP = Topic("map", OccupancyGrid, _LAST, _LAST)
+MAP = Topic("map", OccupancyGrid, LAST_LATCHED, LAST_LATCHED)
 GRID = Topic("heed/grid", OccupancyGrid, QoSProfile(depth=1))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray)

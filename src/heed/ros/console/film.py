@@ -37,10 +37,8 @@ class Film:
             return
         wanted: tuple[Topic, ...] = ()
         if camera:
-            raw, compressed, info = self._topics = topics.camera(
-                self._node.resolve_topic_name(camera.topic)
-            )
-            wanted = (compressed if self._node.count_publishers(compressed.name) else raw, info)
+            offers = self._topics = topics.camera(self._node.resolve_topic_name(camera.topic))
+            wanted = offers.images(self._node), offers.info
         self._ears.listen(wanted)
         for heard in self._ears.take():
             self._tape.add(heard)

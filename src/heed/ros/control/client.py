@@ -62,8 +62,9 @@ class Client:
     def image(self, topic: str) -> Image:
         """Return the camera's next image, raw or compressed."""
         images: list[Any] = []
-        for kind, name in ((topics.IMAGE, topic), (topics.COMPRESSED_IMAGE, f"{topic}/compressed")):
-            self.node.create_subscription(kind.type, name, images.append, kind.requested)
+        raw, compressed, _ = topics.camera(topic)
+        for each in (raw, compressed):
+            self.node.create_subscription(each.type, each.name, images.append, each.requested)
         if not self.wait(lambda: images, self.timeout):
             raise TimeoutError(
                 f"no image came on {topic} in {self.timeout:g} s. Try `heed doctor`."
