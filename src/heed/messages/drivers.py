@@ -1,11 +1,10 @@
 """The standard messages of a mobile base, written as its drivers would. The simulator uses them."""
 
-import math
 from array import array
 from collections.abc import Iterator
 
 from heed.geometry import Pose
-from heed.messages.fields import float32_field, stamp_message
+from heed.messages.fields import float32_field, stamp_message, yaw_message
 from heed.messages.types import Message, Types
 from heed.readings import Image, Intrinsics, Odometry, Readings, Scan
 from heed.robot import CameraProfile, Robot
@@ -61,7 +60,7 @@ def odometry_message(msg: Types, odometry: Odometry) -> Message:
     message = msg.Odometry(header=_header(msg, odometry.stamp, ODOM), child_frame_id=BODY)
     pose, twist = message.pose.pose, message.twist.twist
     pose.position.x, pose.position.y = map(float, odometry.pose.position)
-    pose.orientation = _turned(msg, odometry.pose.yaw)
+    pose.orientation = yaw_message(msg, odometry.pose.yaw)
     twist.linear.x, twist.angular.z = map(float, odometry.velocity)
     return message
 
@@ -70,7 +69,7 @@ def transform_message(msg: Types, stamp: float, parent: str, child: str, pose: P
     message = msg.TransformStamped(header=_header(msg, stamp, parent), child_frame_id=child)
     shift = message.transform.translation
     shift.x, shift.y = map(float, pose.position)
-    message.transform.rotation = _turned(msg, pose.yaw)
+    message.transform.rotation = yaw_message(msg, pose.yaw)
     return message
 
 
@@ -119,7 +118,3 @@ def battery_message(msg: Types, stamp: float, percentage: float) -> Message:
 
 def _header(msg: Types, stamp: float, frame: str) -> Message:
     return msg.Header(stamp=stamp_message(msg, stamp), frame_id=frame)
-
-
-def _turned(msg: Types, yaw: float) -> Message:
-    return msg.Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))

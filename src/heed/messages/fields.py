@@ -4,6 +4,7 @@ A float field must be given a Python float: Humble refuses an int, and Jazzy doe
 Arrays go in and out as buffers, since rclpy would otherwise visit every element in Python.
 """
 
+import math
 from array import array
 from collections.abc import Mapping
 
@@ -33,6 +34,11 @@ def pose_message(msg: Types, pose: Pose) -> Message:
 
 def read_pose(message: Message) -> Pose:
     return Pose(message.x, message.y, message.yaw)
+
+
+def yaw_message(msg: Types, yaw: float) -> Message:
+    """Return the quaternion of a turn about z."""
+    return msg.Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
 
 
 def values_message(msg: Types, values: Mapping[str, float]) -> Message:

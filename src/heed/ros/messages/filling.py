@@ -17,8 +17,9 @@ from rosidl_parser.definition import (
 
 from heed import geometry
 from heed.errors import InputError, unknown
-from heed.messages.fields import NANOSECONDS
+from heed.messages.fields import NANOSECONDS, yaw_message
 from heed.ros.messages.paths import class_of, field_type
+from heed.ros.messages.types import ROS
 from heed.site import Place
 
 _LARGEST = {"float": 3.402823466e38, "double": math.inf}
@@ -75,9 +76,8 @@ class Filler:
         x, y, yaw = self.places[name]
         if yaw is None:
             yaw = math.atan2(y - self.robot.y, x - self.robot.x)
-        pose = Pose()
+        pose = Pose(orientation=yaw_message(ROS, yaw))
         pose.position.x, pose.position.y = float(x), float(y)
-        pose.orientation.z, pose.orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)
         return pose
 
     def _list(self, field: Any, value: Any, path: str) -> list[Any] | None:

@@ -1,11 +1,10 @@
 """The robot's beliefs as the messages that RViz draws."""
 
-import math
 from array import array
 from collections.abc import Sequence
 
 import numpy as np
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Vector3
+from geometry_msgs.msg import Point, Pose, PoseStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
@@ -14,7 +13,7 @@ from heed.arrays import BoolArray
 from heed.executive.decision import Decision
 from heed.executive.tasks import Task
 from heed.maps import Map
-from heed.messages.fields import stamp_message
+from heed.messages.fields import stamp_message, yaw_message
 from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE
 from heed.standpoint import route_ahead
@@ -100,5 +99,4 @@ def map_message(
 
 
 def _pose(x: float, y: float, *, z: float = 0.0, yaw: float = 0.0) -> Pose:
-    turned = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
-    return Pose(position=Point(x=float(x), y=float(y), z=z), orientation=turned)
+    return Pose(position=Point(x=float(x), y=float(y), z=z), orientation=yaw_message(ROS, yaw))

@@ -3,9 +3,8 @@
 from geometry_msgs.msg import Twist, Vector3
 from rclpy.qos import QoSProfile
 from tf2_msgs.msg import TFMessage
-from transforms3d.euler import quat2euler
 
-from heed.geometry import Pose
+from heed.geometry import Pose, yaw_of
 from heed.messages.fields import read_stamp
 from heed.ros.gazebo_robot import GazeboRobot
 from heed.ros.host import Host, run
@@ -22,8 +21,7 @@ def read_bodies(message: TFMessage) -> dict[str, Body]:
     bodies = {}
     for edge in message.transforms:
         t, q = edge.transform.translation, edge.transform.rotation
-        yaw = quat2euler((q.w, q.x, q.y, q.z))[2]
-        bodies[edge.child_frame_id] = Body(Pose(t.x, t.y, yaw), t.z)
+        bodies[edge.child_frame_id] = Body(Pose(t.x, t.y, yaw_of(q.x, q.y, q.z, q.w)), t.z)
     return bodies
 
 
