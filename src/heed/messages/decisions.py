@@ -79,17 +79,25 @@ def read_record(message: Message, blueprint: Blueprint) -> Record:
         message.cycle,
         grounds,
         _table(message.signals),
-        dict(zip(message.resources, message.winners, strict=True)),
+        read_winners(message),
         _table(message.activations),
         _table(message.rates),
         read_values(message.values),
-        read_proposals(message),
+        _proposals(message),
         message.overruled,
-        lambda: [Link(e.parent, e.child, e.weight, e.open) for e in message.edges],
+        lambda: read_edges(message),
     )
 
 
-def read_proposals(decision: Message) -> dict[str, dict[str, float]]:
+def read_winners(decision: Message) -> dict[str, str]:
+    return dict(zip(decision.resources, decision.winners, strict=True))
+
+
+def read_edges(decision: Message) -> list[Link]:
+    return [Link(edge.parent, edge.child, edge.weight, edge.open) for edge in decision.edges]
+
+
+def _proposals(decision: Message) -> dict[str, dict[str, float]]:
     return {
         p.node: dict(zip(p.resources, p.values.tolist(), strict=True)) for p in decision.proposals
     }

@@ -62,14 +62,10 @@ def keyframe_message(msg: Types, blueprint: Blueprint, number: int) -> Message:
     )
 
 
-def read_outline(message: Message) -> Outline:
-    parts = tuple(Part(p.name, p.takes_max, tuple(p.claims), p.priority) for p in message.parts)
-    return Outline(parts, _read_field(message.edges), _read_field(message.inputs))
-
-
 def read_blueprint(message: Message) -> Blueprint:
+    parts = tuple(Part(p.name, p.takes_max, tuple(p.claims), p.priority) for p in message.parts)
     blueprint = Blueprint(
-        read_outline(message),
+        Outline(parts, _read_field(message.edges), _read_field(message.inputs)),
         tuple(Rule(_condition(p.goal), _condition(p.when), p.background) for p in message.parts),
         tuple(map(_condition, message.whens)),
         tuple(message.leaves.tolist()),

@@ -12,8 +12,8 @@ from heed.arrays import FloatArray
 from heed.emotion.expression import FEARED, FEARED_RADIUS, LIGHTS, LOOKS, feared_opacity
 from heed.emotion.mood import Mood
 from heed.emotion.situation import Doings
-from heed.executive.decision import Link
 from heed.geometry import Pose
+from heed.messages.decisions import read_edges, read_winners
 from heed.messages.fields import read_values
 
 HALO, LIGHT = 0.3, 0.12
@@ -25,11 +25,11 @@ MOST_FEARED = 100
 def read_doings(decision: msg.Decision) -> Doings:
     return Doings(
         signals=read_values(decision.signals),
-        winners=dict(zip(decision.resources, decision.winners, strict=True)),
+        winners=read_winners(decision),
         values=read_values(decision.values),
         remaining=read_values(decision.remaining),
         overruled=decision.overruled,
-        edges=lambda: [Link(e.parent, e.child, e.weight, e.open) for e in decision.edges],
+        edges=lambda: read_edges(decision),
     )
 
 

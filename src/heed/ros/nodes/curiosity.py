@@ -11,6 +11,7 @@ from heed.curiosity.faculty import Experience
 from heed.curiosity.store import Knowledge, write_knowledge
 from heed.geometry import Velocity
 from heed.guard.guard import HANDS_OFF
+from heed.messages.decisions import read_winners
 from heed.messages.fields import read_values
 from heed.messages.percepts import read_percepts
 from heed.pilot import library_of
@@ -52,7 +53,7 @@ class CuriosityNode(InnerNode[CuriosityParameters]):
     def step(self, now: float, decision: msg.Decision) -> dict[str, float]:
         signals = read_values(decision.signals)
         activations = {node: a for node, a in read_values(decision.activations).items() if a}
-        winners = dict(zip(decision.resources, decision.winners, strict=True))
+        winners = read_winners(decision)
         picture = self._glimpses.take(now, wanted=self._curiosity.wants_picture(now, activations))
         news: dict[str, float] = {}
         batch = self._batch(now)
