@@ -12,6 +12,11 @@ Switch: TypeAlias = bool | Literal["auto"]
 
 USUALLY_STAMPED = os.environ.get("ROS_DISTRO") != "humble"
 """Whether a TurtleBot on this distribution takes TwistStamped."""
+MAP_FRAME = Field("map", description="the tf frame in which the scenario is written")
+COMPRESSED = Field(
+    "auto", description="whether to read compressed images; auto: while they are on offer"
+)
+TEAM_TOPIC = Field("", description="of bulletins; if empty, heed/team one namespace up")
 
 
 class Parameters(Model):
@@ -31,23 +36,19 @@ class GuardParameters(WheelParameters):
 
 
 class PerceptionParameters(Parameters):
-    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
-    compressed: Switch = Field(
-        "auto", description="whether to read compressed images; auto: while they are on offer"
-    )
+    map_frame: str = MAP_FRAME
+    compressed: Switch = COMPRESSED
 
 
 class EmotionParameters(Parameters):
-    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
+    map_frame: str = MAP_FRAME
     fears: str = Field("", description="the file that keeps what fear learns; if empty, none")
     light_ring: bool = Field(True, description="whether a light ring, if any, shows the mood")
 
 
 class CuriosityParameters(Parameters):
     learned: str = Field("", description="the .npz that keeps what is learned; if empty, none")
-    compressed: Switch = Field(
-        "auto", description="whether to read compressed images; auto: while they are on offer"
-    )
+    compressed: Switch = COMPRESSED
 
 
 class TeachingParameters(Parameters):
@@ -73,7 +74,7 @@ class ConsoleParameters(Parameters):
 
 
 class EffectParameters(TeachingParameters):
-    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
+    map_frame: str = MAP_FRAME
     server_timeout: float = Field(
         10.0, gt=0, description="s for an action's or a service's server to appear, or to answer"
     )
@@ -97,7 +98,7 @@ class ExecutiveParameters(EffectParameters):
         "auto", description="how the last executive's tasks return: auto, paused, running or never"
     )
     run_id: str = Field("", description="names one launch, so that a respawn is told from a start")
-    team_topic: str = Field("", description="of bulletins; if empty, heed/team one namespace up")
+    team_topic: str = TEAM_TOPIC
 
 
 class RecorderParameters(Parameters):
@@ -107,7 +108,7 @@ class RecorderParameters(Parameters):
     )
     simulated: bool = Field(False, description="whether the bag's time is that of /clock")
     run_id: str = Field("", description="names one launch, so that a respawn goes on with its bag")
-    team_topic: str = Field("", description="of bulletins; if empty, heed/team one namespace up")
+    team_topic: str = TEAM_TOPIC
 
 
 class PlayerParameters(Parameters):
@@ -115,4 +116,4 @@ class PlayerParameters(Parameters):
     source: str = Field("", description="the robot's namespace in the bag, if that holds several")
     speed: float = Field(1.0, gt=0, le=100, description="seconds of the bag a second")
     start: float = Field(0.0, ge=0, description="s into the bag at which to begin")
-    map_frame: str = Field("map", description="the tf frame in which the scenario is written")
+    map_frame: str = MAP_FRAME
