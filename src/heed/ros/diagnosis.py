@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from heed.guard.guard import NO_COMMAND
 from heed.ros import connections
 from heed.ros.physique import physique
-from heed.ros.symptoms import INNER, NODES, Finding, Graph, Symptoms, silence
+from heed.ros.symptoms import INNER, NODES, Finding, Graph, Symptoms, namespace_option, silence
 
 SILENCE = 2.0
 """s without a message that make a topic silent: two scans at a fifth of real time."""
@@ -99,7 +99,7 @@ def _node(symptoms: Symptoms, name: str) -> Finding:
         remedy = f"Launch it with {name}:=true, or read in the launch's output why it ended."
         return Finding(name, "error", f"{graph.full(name)} is not running", remedy)
     guarding = name == "guard" and _live(symptoms, OUTPUTS[name])
-    where = f" --namespace {graph.namespace}" if graph.namespace != "/" else ""
+    where = namespace_option(graph.namespace)
     if guarding and symptoms.stopped:
         remedy = f"When it is safe: heed estop --release{where}"
         return Finding(name, "error", "the emergency stop is engaged", remedy)

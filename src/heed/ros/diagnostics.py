@@ -1,12 +1,13 @@
 """Publishes findings on /diagnostics, where rqt's monitors and an aggregator read them."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rclpy.node import Node
 
 from heed.ros import topics
-from heed.ros.symptoms import Finding
+from heed.ros.host import Host
+from heed.ros.symptoms import Finding, full_name
 
 LEVELS = {
     "ok": DiagnosticStatus.OK,
@@ -18,11 +19,10 @@ LEVELS = {
 class Diagnostics:
     """All robots share the topic, so a status is named with its namespace: `/tb1/heed: scan`."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Host[Any]) -> None:
         self._clock = node.get_clock()
         self._namespace = node.get_namespace()
-        topic = topics.DIAGNOSTICS
-        self._publisher = node.create_publisher(topic.type, topic.name, topic.offered)
+        self._publisher = node.advertise(topics.DIAGNOSTICS)
 
     def publish(self, findings: Iterable[Finding]) -> None:
         message = DiagnosticArray()
@@ -30,7 +30,7 @@ class Diagnostics:
         message.status = [
             DiagnosticStatus(
                 level=LEVELS[finding.level],
-                name=f"{self._namespace.rstrip('/')}/heed: {finding.subject}",
+                name=full_name(f"heed: {finding.subject}", self._namespace),
                 message=finding.message,
                 hardware_id=self._namespace,
                 values=[KeyValue(key="remedy", value=finding.remedy)] if finding.remedy else [],

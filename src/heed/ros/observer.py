@@ -19,7 +19,7 @@ from heed.messages.fields import read_stamp
 from heed.perception.frames import Frames
 from heed.ros import topics
 from heed.ros.control.names import STATUS
-from heed.ros.symptoms import NODES, ODOMETRY, SCAN, TF, Endpoint, Graph, Heard, Symptoms
+from heed.ros.symptoms import NODES, ODOMETRY, SCAN, TF, Endpoint, Graph, Heard, Symptoms, full_name
 from heed.settings.guard import GuardSettings
 
 STAMPED = {
@@ -78,20 +78,24 @@ class Observer:
         self._ends: list[Endpoint] = []
         self._surveyed = -math.inf
         self._parameters = _Question(
-            node.create_client(GetParameters, _full("perception/get_parameters", namespace)),
+            node.create_client(GetParameters, full_name("perception/get_parameters", namespace)),
             GetParameters.Request(names=["map_frame"]),
         )
         self._braking = _Question(
-            node.create_client(GetParameters, _full("guard/get_parameters", namespace)),
+            node.create_client(GetParameters, full_name("guard/get_parameters", namespace)),
             GetParameters.Request(names=["guard.latency", "guard.standoff"]),
         )
         self._portrait: Portrait | None = None
         portraits = topics.PORTRAIT
         node.create_subscription(
-            portraits.type, _full(portraits.name, namespace), self._on_portrait, portraits.requested
+            portraits.type,
+            full_name(portraits.name, namespace),
+            self._on_portrait,
+            portraits.requested,
         )
         self._status = _Question(
-            node.create_client(STATUS.type, _full(STATUS.name, namespace)), STATUS.type.Request()
+            node.create_client(STATUS.type, full_name(STATUS.name, namespace)),
+            STATUS.type.Request(),
         )
 
     def look(self) -> Symptoms:
@@ -136,8 +140,8 @@ class Observer:
         nodes = node.get_node_names_and_namespaces()
         wanted = {
             topics.CLOCK.name,
-            _full("map", self._namespace),
-            _full("cmd_vel", self._namespace),
+            full_name("map", self._namespace),
+            full_name("cmd_vel", self._namespace),
         }
         offered = node.get_topic_names_and_types()
         wanted |= {topic for topic, types in offered if {SCAN, ODOMETRY, TF} & set(types)}
@@ -157,7 +161,7 @@ class Observer:
         if census != self._census or now - self._surveyed > RESURVEY:
             self._census, self._surveyed = census, now
             self._ends = [end for topic in sorted(wanted) for end in self._endpoints(topic)]
-        return Graph(self._namespace, [_full(*names) for names in nodes], self._ends)
+        return Graph(self._namespace, [full_name(*names) for names in nodes], self._ends)
 
     def _endpoints(self, topic: str) -> Iterator[Endpoint]:
         node = self._node
@@ -168,7 +172,7 @@ class Observer:
             for info in infos:
                 yield Endpoint(
                     topic,
-                    _full(info.node_name, info.node_namespace),
+                    full_name(info.node_name, info.node_namespace),
                     info.topic_type,
                     publishes,
                     info.qos_profile.reliability == ReliabilityPolicy.RELIABLE,
@@ -227,7 +231,3 @@ class Observer:
 
 def _keep(arrivals: deque[Arrival], serialised: bytes) -> None:
     arrivals.append(Arrival(time.monotonic(), time.time(), serialised))
-
-
-def _full(name: str, namespace: str) -> str:
-    return f"{namespace.rstrip('/')}/{name}"

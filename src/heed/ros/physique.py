@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from heed.curiosity.portrait import Measures, Mounting, Portrait
 from heed.geometry import wrap
 from heed.robot import Robot
-from heed.ros.symptoms import Finding
+from heed.ros.symptoms import Finding, namespace_option
 from heed.settings.guard import GuardSettings
 
 WRONG_WAY = 2.6
@@ -25,7 +25,7 @@ def physique(portrait: Portrait, guard: GuardSettings | None, namespace: str) ->
         yield _mount(portrait, portrait.measures.lidar)
     if portrait.own:
         parts = "; ".join(portrait.own.lines(portrait.robot))
-        where = f" --namespace {namespace}" if namespace != "/" else ""
+        where = namespace_option(namespace)
         remedy = f"If that is a mast or a load, hide it with: heed mark body{where}"
         yield Finding("body", "warning", f"these stay put however it moves: {parts}", remedy)
 

@@ -34,6 +34,15 @@ def silence(name: str) -> Finding:
     return Finding(name, "warning", f"the {name} node is silent: {INNER[name]}", remedy)
 
 
+def full_name(name: str, namespace: str) -> str:
+    return f"{namespace.rstrip('/')}/{name}"
+
+
+def namespace_option(namespace: str) -> str:
+    """Return what ends a `heed` command that is meant for the robot in a namespace."""
+    return f" --namespace {namespace}" if namespace != "/" else ""
+
+
 class Endpoint(NamedTuple):
     """A publisher or a subscription. Names are full ones, as in /tb1/scan."""
 
@@ -66,7 +75,7 @@ class Graph:
     endpoints: Sequence[Endpoint]
 
     def full(self, name: str) -> str:
-        return f"{self.namespace.rstrip('/')}/{name}"
+        return full_name(name, self.namespace)
 
     def publishers(self, topic: str) -> list[Endpoint]:
         return [end for end in self.endpoints if end.topic == topic and end.publishes]

@@ -3,8 +3,6 @@
 import math
 import time
 
-from rclpy.node import Node
-
 from heed.executive.decision import Decision
 from heed.messages import standpoints
 from heed.messages.moods import read_mood
@@ -12,8 +10,10 @@ from heed.pilot import Pilot
 from heed.ros import topics
 from heed.ros.control.desk import Desk
 from heed.ros.diagnostics import Diagnostics
+from heed.ros.host import Host
 from heed.ros.messages.types import ROS
 from heed.ros.messages.views import caption, grid_message, markers_message, path_message
+from heed.ros.parameters import ExecutiveParameters
 from heed.ros.symptoms import Finding
 from heed.standpoint import standpoint_of
 
@@ -28,14 +28,13 @@ CELLS = 250_000
 class Views:
     """Builds a view only while someone subscribes to it, and no more than one in a cycle."""
 
-    def __init__(self, node: Node, pilot: Pilot, desk: Desk) -> None:
+    def __init__(self, node: Host[ExecutiveParameters], pilot: Pilot, desk: Desk) -> None:
         self._pilot = pilot
         self._desk = desk
-        self._frame = str(node.get_parameter_or("map_frame").value or "map")
+        self._frame = node.options.map_frame
         self._diagnostics = Diagnostics(node)
-        self._markers, self._path, self._grid, self._standpoint = (
-            node.create_publisher(topic.type, topic.name, topic.offered)
-            for topic in (topics.MARKERS, topics.PATH, topics.GRID, topics.STANDPOINT)
+        self._markers, self._path, self._grid, self._standpoint = map(
+            node.advertise, (topics.MARKERS, topics.PATH, topics.GRID, topics.STANDPOINT)
         )
         views = (
             self._show_markers,
