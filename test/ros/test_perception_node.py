@@ -127,7 +127,7 @@ def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(g
         .replace("fov: 1.085, ", ""),
     )
     scenario = write("lab.yaml", "robot: bot.yaml")
-    graph.start("perception", scenario=scenario, map_frame="odom")
+    node = graph.start("perception", scenario=scenario, map_frame="odom")
 
     def check_sees(detector):
         def sightings():
@@ -150,6 +150,7 @@ def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(g
 
     write("lab.yaml", "robot: bot.yaml\ncolurs: {}")
     assert "Did you mean 'colours'?" in graph.call(Trigger, "heed/reload_perception").message
+    assert "Did you mean 'colours'?" in node.output
     write(
         "lab.yaml",
         json.dumps({"robot": "bot.yaml", "colours": {"rose": COLOURS["red"].model_dump()}}),

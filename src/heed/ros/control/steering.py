@@ -4,16 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from heed.errors import InputError
 from heed.orders import Orders, stop_for_team
 from heed.pilot import Pilot
 from heed.ros.control import names
+from heed.ros.control.serving import serve
 from heed.ros.host import Host
 
 
 class Steering:
-    """Each reply says what was done, or why nothing was."""
-
     def __init__(
         self,
         node: Host[Any],
@@ -35,16 +33,12 @@ class Steering:
             (names.RELOAD, self._reload),
         )
         for service, act in acts:
-            node.create_service(service.type, service.name, partial(self._serve, act))
+            serve(node, service, partial(self._obey, act))
 
-    def _serve(self, act: Callable[[Any], str], request: Any, reply: Any) -> Any:
-        try:
-            reply.message, reply.success = act(request), True
-        except InputError as error:
-            reply.message = str(error)
-        else:
-            self._on_change()
-        return reply
+    def _obey(self, act: Callable[[Any], str], request: Any) -> str:
+        done = act(request)
+        self._on_change()
+        return done
 
     def _reload(self, _: object) -> str:
         self._reload_executive()

@@ -1,15 +1,14 @@
 """The motivation node: percepts and the decisions' signals in, needs out."""
 
 from heed_ros import msg
-from std_srvs.srv import Trigger
 
-from heed.errors import InputError
 from heed.messages.fields import read_values
 from heed.messages.percepts import read_percepts
 from heed.motivation.motivation import PERIOD, Motivation
 from heed.pilot import library_of
 from heed.ros import topics
 from heed.ros.control.names import RELOAD_MOTIVATION
+from heed.ros.control.serving import serve
 from heed.ros.host import run
 from heed.ros.inner_node import InnerNode
 from heed.ros.parameters import Parameters
@@ -22,20 +21,15 @@ class MotivationNode(InnerNode[Parameters]):
         self._percepts = self.poll(topics.PERCEPTS._replace(requested=topics.NEWEST))
         needs = library_of(self.site).needs
         self._motivation = Motivation(self.site.robot, needs, self.settings.needs)
-        self.create_service(RELOAD_MOTIVATION.type, RELOAD_MOTIVATION.name, self._reload)
+        serve(self, RELOAD_MOTIVATION, self._reload)
 
     def step(self, now: float, decision: msg.Decision) -> dict[str, float]:
         latest = waiting(self._percepts)
         percepts = read_percepts(latest[-1]) if latest else None
         return self._motivation.step(now, percepts, read_values(decision.signals))
 
-    def _reload(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
-        try:
-            self._motivation.declare(library_of(self.load_site()).needs)
-        except InputError as error:
-            reply.message = str(error)
-        reply.success = not reply.message
-        return reply
+    def _reload(self, _: object) -> None:
+        self._motivation.declare(library_of(self.load_site()).needs)
 
 
 def main() -> None:

@@ -8,10 +8,8 @@ from heed_ros.msg import Decision
 from nav_msgs.msg import Odometry
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import BatteryState, LaserScan
-from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
-from heed.errors import InputError
 from heed.messages.discovery import DISCOVERY
 from heed.messages.fields import read_values
 from heed.messages.percepts import percepts_message
@@ -22,6 +20,7 @@ from heed.readings import Readings
 from heed.ros import topics
 from heed.ros.camera import Camera
 from heed.ros.control.names import RELOAD_PERCEPTION
+from heed.ros.control.serving import serve
 from heed.ros.hazards import Hazards
 from heed.ros.host import Host, run
 from heed.ros.messages.types import ROS
@@ -52,7 +51,7 @@ class PerceptionNode(Host[PerceptionParameters]):
         self.listen(topics.SCAN, self._on_scan)
         self.listen(topics.BATTERY, self._on_battery)
         self._hazards = Hazards(self, self.site.robot.hazards, self._on_hazards)
-        self.create_service(RELOAD_PERCEPTION.type, RELOAD_PERCEPTION.name, self._reload)
+        serve(self, RELOAD_PERCEPTION, self._reload)
         if camera := self.site.robot.camera:
             self.listen(topics.DECISION, self._on_decision, raw=True)
             self._camera = Camera(self, camera.topic, self.options.compressed, self._on_image)
@@ -60,14 +59,8 @@ class PerceptionNode(Host[PerceptionParameters]):
     def close(self) -> None:
         self._eye.shutdown()
 
-    def _reload(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        try:
-            self._perception.rebrief(self.load_site().briefing())
-        except InputError as error:
-            response.message = str(error)
-        else:
-            response.success = True
-        return response
+    def _reload(self, _: object) -> None:
+        self._perception.rebrief(self.load_site().briefing())
 
     def _on_transforms(self, message: TFMessage, *, static: bool) -> None:
         self._frames.take(message.transforms, static=static)
