@@ -4,9 +4,9 @@
 // held and else null, and `drop()`, after which it must be taken hold of anew.
 
 import { element } from "../dom.js";
-import { DriveKeys } from "./drive_keys.js";
-import { DrivePad } from "./drive_pad.js";
-import { DriveStick } from "./drive_stick.js";
+import { DriveKeys } from "./drive-keys.js";
+import { DrivePad } from "./drive-pad.js";
+import { DriveStick } from "./drive-stick.js";
 
 /** Milliseconds between commands. */
 const PERIOD = 50;
