@@ -14,6 +14,21 @@ def test_a_holder_runs_every_cycle_and_a_loser_as_often_as_it_is_active(rig):
     assert decision.proposals["drive(faint)"] == {"forward": 0.1}
 
 
+def test_proposals_outlast_a_change_of_tasks_and_a_decision_keeps_its_own(rig):
+    robot = rig()
+    first = robot.start("drive(first)", 9)
+    robot.start("drive(faint)", 0.01)
+    before = robot.step()
+    robot.executive.stop(first)
+    robot.start("drive(second)", 9)
+    robot.log.clear()
+    after = robot.step()
+    assert robot.names("tick") == ["drive(second)"]
+    assert list(before.proposals) == ["drive(first)", "drive(faint)"]
+    assert list(after.proposals) == ["drive(faint)", "drive(second)"]
+    assert (len(after.proposals), after.proposals.get("alive")) == (2, None)
+
+
 def test_a_winner_is_ticked_in_the_cycle_in_which_it_wins(rig):
     robot = rig()
     robot.start("drive(a)")

@@ -60,6 +60,10 @@ class Attention:
             default=node,
         )
 
+    def understudied(self) -> list[Node]:
+        """Return the released nodes that have an understudy."""
+        return [node for node in self._understudied if self.activity.released[node.index]]
+
     def settle(self, seconds: float, detained: Collection[Node]) -> Activity:
         """Let time pass, end all that has ended, and stop the leaves that are not released.
 
@@ -75,10 +79,8 @@ class Attention:
             self.endings.settle(self.activity)
             if self._unwatched >= PERIOD:
                 unwatched, self._unwatched = self._unwatched, 0.0
-                # Children first, so that the reason names the node that is really stuck.
-                nodes = reversed(self.network.nodes)
-                fail_stalled(nodes, self.activity, unwatched, self.endings, self._settings)
-            if self.network.extra and not self._memory.root.paused:
+                fail_stalled(self._striving, self.activity, unwatched, self.endings, self._settings)
+            if self.network.extra.size and not self._memory.root.paused:
                 self.agenda.serve_duties(self.activity.truth[self.network.extra].tolist())
             if not (self._memory.reshaped or self.network.stale):
                 break
@@ -88,7 +90,7 @@ class Attention:
         if self.network is network:
             dropped = [nodes_now[i] for i in (before.released > released).nonzero()[0].tolist()]
         else:
-            dropped = [node for node in self._leaves.running if not released[node.index]]
+            dropped = [node for node in nodes_now if node.running and not released[node.index]]
         self._leaves.halt(*dropped)
         return self.activity
 
@@ -110,6 +112,7 @@ class Attention:
             self.clocks.save()
             self.endings.save()
             self._compile()
+            self._leaves.renumber(self.network.nodes)
             read = True
         elif self.network.stale or self.agenda.changed:
             self.network.refresh()
@@ -125,7 +128,9 @@ class Attention:
         standing = [signal for each in conditions if each for signal in each.signals()]
         self._add_inputs()
         network = self.network = Network(self._memory.root, self._board, conditions, self.taught)
-        self.understudied = [node for node in network.nodes if node.understudy is not None]
+        self._understudied = [node for node in network.nodes if node.understudy is not None]
+        # Children first, so that the reason for a stall names the node that is really stuck.
+        self._striving = [node for node in reversed(network.nodes) if node.goal]
         self.endings = Endings(network, self._reset, self._end_task)
         self.contest = Contest(network.blueprint)
         self.clocks = Clocks(network.nodes, self._board, standing)

@@ -105,7 +105,8 @@ class Circuit:
             )
             for gates in layers
         ]
-        self._last: tuple[bytes, BoolArray] | None = None
+        self._last: bytes | None = None
+        self._truth = self._blank
 
     def evaluate(self, signals: FloatArray) -> BoolArray:
         """Return the truth of every literal, given every signal's value by slot.
@@ -114,9 +115,9 @@ class Circuit:
         """
         operands = np.concatenate((signals, self._constants))
         negated = operands[self._left] <= operands[self._right]
-        if self._last is None or self._last[0] != negated.tobytes():
-            self._last = negated.tobytes(), self._propagated(negated)
-        return self._last[1]
+        if (compared := negated.tobytes()) != self._last:
+            self._last, self._truth = compared, self._propagated(negated)
+        return self._truth
 
     def _propagated(self, negated: BoolArray) -> BoolArray:
         truth = self._blank.copy()

@@ -52,15 +52,17 @@ class Clocks:
         due = ((self._phase > 1 - 1e-9) & activity.released).nonzero()[0]
         if not due.size:
             return []
-        self._phase[due] = np.modf(np.maximum(self._phase[due], 1.0))[0]
+        phase = np.maximum(self._phase[due], 1.0)
+        self._phase[due] = phase - np.floor(phase)
         return [self._nodes[i] for i in due.tolist()]
 
     def detectors(self, rates: FloatArray) -> dict[str, float]:
         """Return the rate of each detector that a released node reads: its fastest reader's."""
-        fastest = (
-            (detector, max(rates[readers].tolist())) for detector, readers in self._readers.items()
-        )
-        return {detector: rate for detector, rate in fastest if rate}
+        return {
+            detector: fastest
+            for detector, readers in self._readers.items()
+            if (fastest := max(rates[readers].tolist()))
+        }
 
     def save(self) -> None:
         """Leave each phase with its node, to be taken up when the graph is compiled again."""

@@ -33,6 +33,30 @@ class Table(Mapping[str, float]):
         return repr(dict(self))
 
 
+class Proposals(Mapping[str, Mapping[str, float]]):
+    """Likewise for the leaves' proposals, in a list that has None for a node that makes none."""
+
+    __slots__ = ("_index", "_listed")
+
+    def __init__(self, index: Mapping[str, int], listed: list[Mapping[str, float] | None]) -> None:
+        self._index = index
+        self._listed = listed
+
+    def __getitem__(self, name: str) -> Mapping[str, float]:
+        if (proposal := self._listed[self._index[name]]) is None:
+            raise KeyError(name)
+        return proposal
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, i in self._index.items() if self._listed[i] is not None)
+
+    def __len__(self) -> int:
+        return len(self._listed) - self._listed.count(None)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
 def released(activations: Table) -> dict[str, float]:
     """Return the activations of the nodes that run."""
     values = activations.array.tolist()

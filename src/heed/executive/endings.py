@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
+from heed.arrays import BoolArray
 from heed.executive.circuit import FALSE
 from heed.executive.graph import Edge, Node, Step
 from heed.executive.layering import indices
@@ -18,7 +19,7 @@ _EPSILON = 1e-9
 class Endings:
     """Watches one compiled network.
 
-    Finding that nothing has ended takes a few array operations; only an ending runs Python.
+    Finding that nothing has ended takes a few array operations, and only when a condition changes.
 
     An edge is *entered* from the time it first opens until its step ends, through any interruption.
     A node keeps its progress for as long as any edge into it is entered.
@@ -48,6 +49,9 @@ class Endings:
         )
         self._fallible = np.flatnonzero(network.fails != FALSE)
         self._timed = indices(edge.index for edge in edges if edge.timeout or edge.step.duration)
+        self._timing: list[Edge] = []
+        """The timed edges that were open in the last pass."""
+        self._news = False
         self._serving = indices(edge.index for edge in edges if edge.step.parent.goal)
         self._served = network.mesh.parent[self._serving]
         self.refresh()
@@ -55,6 +59,7 @@ class Endings:
     def refresh(self) -> None:
         """Narrow the watch to the nodes and steps that can end from their present state."""
         nodes = self._network.nodes
+        self._truth: BoolArray | None = None
         self._joins = [node for node in nodes[1:] if _may_join(node)]
         self._spent = [node for node in nodes if node.spent]
         self._rearming = [
@@ -70,15 +75,21 @@ class Endings:
             edge.entered = entered
 
     def enter(self, activity: Activity) -> None:
-        self._entered |= activity.open
+        """Take up a pass. It is news only if a condition, a node or a step has changed."""
+        if activity.truth is not self._truth:
+            self._truth, self._news = activity.truth, True
+            self._entered |= activity.open
+            if self._timed.size:
+                timing = self._timed[activity.open[self._timed]].tolist()
+                self._timing = [self._network.edges[i] for i in timing]
 
     def pass_time(self, activity: Activity, seconds: float, detained: Collection[Node]) -> None:
         """Count `seconds` for the timed steps that were under way in `activity`.
 
         The timeouts above the `detained` leaves stand still.
         """
-        excused = _at_or_above(detained)
-        for edge in self._under_way(activity):
+        excused = _at_or_above(detained) if detained else ()
+        for edge in self._under_way():
             if activity.met[edge.child.index]:
                 edge.step.elapsed = 0.0
             elif edge.step.duration or edge.child not in excused:
@@ -86,16 +97,11 @@ class Endings:
 
     def settle(self, activity: Activity) -> None:
         """End all that a pass shows to have ended. Success is looked at before failure."""
-        self._settle_successes(activity)
-        network = self._network
-        for edge in self._rearming:
-            if not activity.truth[network.mesh.when[edge.index]]:
-                edge.step.closed, edge.step.failures, network.stale = False, 0, True
-        if self._fallible.size:
-            for i in self._fallible[activity.truth[network.fails[self._fallible]]]:
-                if activity.released[i]:
-                    self.fail(network.nodes[i], network.nodes[i].reason, activity)
-        for edge in self._under_way(activity):
+        if self._news:
+            self._news = False
+            self._settle_successes(activity)
+            self._settle_setbacks(activity)
+        for edge in self._under_way():
             if edge.step.duration and edge.step.elapsed + _EPSILON > edge.step.duration:
                 self._finish(edge, activity)
             elif edge.timeout and edge.step.elapsed + _EPSILON > edge.timeout:
@@ -159,11 +165,18 @@ class Endings:
             if activity.met[node.index]:
                 self.reset(node, activity)
 
-    def _under_way(self, activity: Activity) -> list[Edge]:
-        timed = self._timed
-        if not timed.size:
-            return []
-        return [self._network.edges[i] for i in timed[activity.open[timed] & self._entered[timed]]]
+    def _settle_setbacks(self, activity: Activity) -> None:
+        network = self._network
+        for edge in self._rearming:
+            if not activity.truth[network.mesh.when[edge.index]]:
+                edge.step.closed, edge.step.failures, network.stale = False, 0, True
+        if self._fallible.size:
+            for i in self._fallible[activity.truth[network.fails[self._fallible]]]:
+                if activity.released[i]:
+                    self.fail(network.nodes[i], network.nodes[i].reason, activity)
+
+    def _under_way(self) -> list[Edge]:
+        return [edge for edge in self._timing if self._entered[edge.index]]
 
     def _is_entered(self, edge: Edge) -> bool:
         return edge.index >= 0 and bool(self._entered[edge.index])

@@ -10,7 +10,7 @@ from heed.errors import InputError, Origin
 from heed.executive.attention import Attention
 from heed.executive.audit import audit
 from heed.executive.behaviour import Context
-from heed.executive.decision import Decision, Links, Table
+from heed.executive.decision import Decision, Links, Proposals, Table
 from heed.executive.effects import Outcome
 from heed.executive.graph import Node
 from heed.executive.grounds import Grounds
@@ -30,6 +30,7 @@ from heed.settings.executive import DEFAULT_MODULATORS, ExecutiveSettings
 from heed.shipped import shipped
 
 AROUSAL_GAIN, MOST_PERSISTENCE = 3.0, 4.0
+AT_REST = dict.fromkeys(WHEELS, 0.0)
 
 
 class Executive:
@@ -219,7 +220,7 @@ class Executive:
             rates = settings.rate * activity.released
 
         winners: dict[str, str] = {}
-        values = dict.fromkeys(WHEELS, 0.0)
+        values = AT_REST.copy()
         withheld = leaves.withheld()
         for i in contest.granted(places, withheld):
             node = network.nodes[i]
@@ -227,14 +228,13 @@ class Executive:
             for claim in node.schema.claims:
                 winners[claim], values[claim] = node.name, float(proposal.get(claim, 0.0))
         leaves.tick_losers(attention.clocks.advance(activity, rates, seconds, holders))
-        understudied = attention.understudied if overruled else ()
-        leaves.rehearse([node for node in understudied if activity.released[node.index]])
+        leaves.rehearse(attention.understudied() if overruled else ())
 
         self._cycle += 1
         state = network.blueprint, network.gates, network.spent
         grounds = Grounds(*state, incumbents, settings.margin, margin, withheld)
         # Taken first, since an ending resets the signals about its node.
-        consumed, proposals = self._board.table(), leaves.proposals.copy()
+        consumed, proposals = self._board.table(), Proposals(network.index, leaves.proposals.copy())
         attention.conclude()
         ended, self._attention.agenda.ended = tuple(self._attention.agenda.ended), []
         return Decision(

@@ -66,6 +66,8 @@ class Node:
     index: int = -1
     """Its place in the arrays, as last compiled."""
 
+    running: bool = False
+    """Its leaf has been ticked, and has neither ended nor been stopped since."""
     turn: int = 0
     """In a sequence, the step whose turn it is."""
     idle: float = 0.0

@@ -21,13 +21,14 @@ _NOTHING: Mapping[str, float] = {}
 
 class Leaves:
     def __init__(self, context: Context, world: object, cancel_timeout: float) -> None:
-        self.running: dict[Node, None] = {}
-        self.proposals: dict[str, Mapping[str, float]] = {}
+        self.proposals: list[Mapping[str, float] | None] = []
+        """By the nodes' indices. Each decision takes a copy, which of a dict would be dear."""
         self.remaining: dict[str, float] = {}
         self.ended: list[tuple[Node, str | None]] = []
         """The leaves that have ended, each with the reason if it failed. The caller empties it."""
         self.achieved: list[Node] = []
         """Those whose effect succeeded although they were stopped. The caller empties it."""
+        self._nodes: Sequence[Node] = ()
         self._context = context
         self._world = world
         self._cancel_timeout = cancel_timeout
@@ -45,6 +46,11 @@ class Leaves:
             raise
         except Exception as error:
             raise InputError(f"'{node.name}' cannot be set up: {_described(error)}") from error
+
+    def renumber(self, nodes: Sequence[Node]) -> None:
+        """Hear that working memory has been compiled again, which changes the nodes' indices."""
+        proposals = dict(zip(self._nodes, self.proposals, strict=True))
+        self._nodes, self.proposals = nodes, list(map(proposals.get, nodes))
 
     def tick_losers(self, nodes: Iterable[Node]) -> None:
         """Refresh the proposals of nodes whose leaves are `Behaviour`s."""
@@ -69,14 +75,13 @@ class Leaves:
         if not (nodes or self._rehearsing):
             return
         for node in self._rehearsing.keys() - nodes:
-            self.proposals.pop(node.name, None)
-            _stop_part(self._rehearsing.pop(node))
+            self._dismiss_understudy(node)
         for node in nodes:
             if (understudy := node.understudy) is not None:
                 self._rehearsing[node] = understudy
                 try:
                     understudy.tick_alone(fresh=understudy.status is not RUNNING, winning=False)
-                    self.proposals[node.name] = understudy.proposal
+                    self.proposals[node.index] = understudy.proposal
                 except Exception:
                     _log.exception("the stand-in of %s raised", node.name)
                     node.understudy = None
@@ -91,10 +96,10 @@ class Leaves:
     def halt(self, *nodes: Node) -> None:
         """Stop those of the leaves that are running."""
         for node in nodes:
-            if node in self.running:
-                del self.running[node]
-                self.proposals.pop(node.name, None)
-                self.remaining.pop(node.name, None)
+            if node.running:
+                node.running, self.proposals[node.index] = False, None
+                if self.remaining:
+                    self.remaining.pop(node.name, None)
                 if node.proposer is not None:
                     _stop_part(node.proposer)
                 else:
@@ -103,6 +108,7 @@ class Leaves:
     def shut_down(self, node: Node) -> None:
         """Stop a node's leaf for good."""
         self.halt(node)
+        self._dismiss_understudy(node)
         for part in node.leaf.iterate() if node.leaf else ():
             try:
                 part.shutdown()
@@ -131,8 +137,7 @@ class Leaves:
     def _tick(self, node: Node, winning: bool) -> Mapping[str, float]:
         leaf, proposer = node.leaf, node.proposer
         assert leaf is not None
-        if fresh := node not in self.running:
-            self.running[node] = None
+        fresh, node.running = not node.running, True
         try:
             if proposer is not None:
                 status = proposer.tick_alone(fresh, winning)
@@ -148,17 +153,21 @@ class Leaves:
         if self.remaining:
             self.remaining.pop(node.name, None)
         if status is RUNNING:
-            self.proposals[node.name] = proposal
+            self.proposals[node.index] = proposal
             if left is not None:
                 self.remaining[node.name] = left
             return proposal
-        del self.running[node]
-        self.proposals.pop(node.name, None)
+        node.running, self.proposals[node.index] = False, None
         if status is Status.SUCCESS:
             self.ended.append((node, None))
             return proposal
         self.ended.append((node, _reason(leaf)))
         return _NOTHING
+
+    def _dismiss_understudy(self, node: Node) -> None:
+        if (understudy := self._rehearsing.pop(node, None)) is not None:
+            self.proposals[node.index] = None
+            _stop_part(understudy)
 
     def _stop_acting(self, node: Node) -> None:
         """Whatever a leaf cancels as it stops keeps its claims from others for a time."""

@@ -14,7 +14,7 @@ class Lifetimes:
 
     def __init__(self) -> None:
         self._now = math.inf
-        self._mortal = np.zeros(0, bool)
+        self._mortal, self._any_mortal = np.zeros(0, bool), False
         self._lay_out(np.zeros((6, 0)))
 
     def grow(self, more: int) -> None:
@@ -23,7 +23,8 @@ class Lifetimes:
 
     def begin(self, slot: int, signal: Signal) -> None:
         """Give a slot to a signal that has not been heard yet."""
-        self._mortal[slot] = bool(signal.hold or signal.timeout)
+        self._mortal[slot] = mortal = bool(signal.hold or signal.timeout)
+        self._any_mortal |= mortal
         self._hold[slot], self._timeout[slot] = signal.hold, signal.timeout or math.inf
         self._forget(slot)
 
@@ -36,7 +37,7 @@ class Lifetimes:
     def step(self, now: float, fed: IntArray, values: FloatArray) -> None:
         """Hear the `fed` slots of `values`, and put there what each reads now: NaN if it lapsed."""
         rewound, self._now = now < self._now, now
-        if not np.count_nonzero(self._mortal):
+        if not self._any_mortal:
             return
         if len(fed):
             self._latest[fed], self._heard[fed] = (latest := values[fed]), now

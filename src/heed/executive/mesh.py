@@ -85,7 +85,7 @@ class Mesh:
         met = truth[self.goal]
         gates = truth[self.when] & enabled
         inputs = np.minimum(np.maximum(signals[self.input_slots], 0.0), 1.0) * self.input_weights
-        undone = unspent & truth[self.ready] & ~met
+        undone = (unspent & truth[self.ready]) > met
         activation = activate(self._wiring, self.weights * gates, inputs, undone)
         released = activation > 0
         return Activity(truth, met, gates & released[self.parent], released, activation)

@@ -39,7 +39,7 @@ class Network:
         watched = [*[e.step.until for e in edges], *[n.fails_when for n in self.nodes], *extra]
         self.mesh = mesh = Mesh(self.blueprint, slots, board.slot, watched)
         until, self.fails, rest = np.split(mesh.watched, [len(edges), len(edges) + len(written)])
-        self.until, self.extra = until[mesh.order], rest.tolist()
+        self.until, self.extra = until[mesh.order], rest
 
         self.edges = [edges[i] for i in mesh.order.tolist()]
         for i, edge in enumerate(self.edges):

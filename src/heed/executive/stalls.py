@@ -18,7 +18,7 @@ def fail_stalled(
     endings: Endings,
     settings: ExecutiveSettings,
 ) -> None:
-    """Count `seconds` against each node whose goal is wanted while no leaf works towards it."""
+    """Count `seconds` against each of the nodes whose goal is wanted while no leaf works for it."""
     working: dict[Node, bool] = {}
     met, is_open = activity.met.tolist(), activity.open.tolist()
 
@@ -34,7 +34,7 @@ def fail_stalled(
         """A step with a timeout may wait, since it will end by itself."""
         return works(edge.child) or bool(edge.timeout and not met[edge.child.index])
 
-    for node in (node for node in nodes if node.goal):
+    for node in nodes:
         if met[node.index] or works(node):
             node.idle = 0.0
             continue
