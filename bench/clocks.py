@@ -1,7 +1,8 @@
 """The CPU that adaptive clocks save, and what they cost in success and in reaction time.
 
 Each mission runs in the shipped flat, with a walker and a Waffle Pi whose camera gives 640×480
-pixels at 15 Hz. It runs three times for each seed:
+pixels at 15 Hz: once as JPEG, which is what the nodes take from a camera that offers it, and once
+raw, which needs no decoding. It runs three times for each seed and kind of image:
 
 - adaptive: the defaults;
 - full rate: every released leaf in every cycle, and the detector of each of the scenario's objects
@@ -19,6 +20,8 @@ runs until the executive, not the guard, asks for under half the speed that it d
 
 import random
 import statistics
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import cv2
@@ -28,11 +31,15 @@ from bench import maps
 from bench.overhead import Cost, side_by_side
 
 from heed.agent import Agent
+from heed.arrays import FloatArray
 from heed.evaluation.summary import ratio_of
 from heed.executive.decision import Decision
 from heed.geometry import Pose
+from heed.perception.images import decode
+from heed.readings import Image, Readings
 from heed.settings import Settings
 from heed.shipped import shipped
+from heed.sim.physics import Physics
 from heed.sim.simulation import Simulation
 from heed.site import Site
 
@@ -42,6 +49,7 @@ CLOCKS: dict[str, dict[str, float]] = {
     "full rate": {"executive.floor_rate": RATE, "perception.max_rate": RATE},
     "capped": {"executive.floor_rate": RATE},
 }
+IMAGES = ("compressed", "raw")
 TARGET = 0.5
 
 SPOTS = {"red": [8.2, 3.7], "blue": [1.2, 5.4], "green": [1.4, 1.8]}
@@ -93,10 +101,44 @@ def keep_looking(agent: Agent, site: Site) -> None:
     agent.decide = decide_and_look  # type: ignore[method-assign]
 
 
-def mission(case: tuple[str, int]) -> list[Cost]:
-    name, seed = case
+def compress_images(physics: Physics) -> None:
+    """Have the camera send JPEG. To encode it is the driver's work, and is not counted."""
+    sense = physics.sense
+
+    def sense_and_compress(**options: Any) -> Readings:
+        readings = sense(**options)
+        if not (image := readings.image):
+            return readings
+        _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(decode(image), cv2.COLOR_RGB2BGR))
+        return replace(readings, image=Image(image.stamp, "compressed", np.asarray(jpeg)))
+
+    physics.sense = sense_and_compress  # type: ignore[method-assign]
+
+
+def mission(case: tuple[str, str, int]) -> list[Cost]:
+    images, name, seed = case
     cv2.setNumThreads(1)
-    return side_by_side(simulations(seed, **MISSIONS[name]), first=seed)
+    sims = simulations(seed, **MISSIONS[name])
+    for sim in sims if images == "compressed" else ():
+        compress_images(sim.physics)
+    return side_by_side(sims, first=seed)
+
+
+def tabulate(images: str, costs: FloatArray) -> None:
+    """Print costs of shape (missions × seeds, clocks, 3)."""
+    by_mission = dict(zip(MISSIONS, np.split(costs, len(MISSIONS)), strict=True))
+    print(f"| With {images} images | Succeeded | Time, s | CPU, s | Over full rate | Over capped |")
+    print("|---" * 6 + "|")
+    for name, runs in (by_mission | {"all": costs}).items():
+        time, cpu, success = runs.transpose(2, 1, 0)
+        cells = (
+            ", ".join(f"{each.sum():.0f}" for each in success) + f" of {len(runs)}",
+            ", ".join(f"{each.mean():.0f}" for each in time),
+            ", ".join(f"{each.mean():.2f}" for each in cpu),
+            *(f"{ratio_of(cpu[0], other):.2f}" for other in cpu[1:]),
+        )
+        print(f"| {name} | {' | '.join(cells)} |")
+    print()
 
 
 def reactions(seed: int) -> list[float]:
@@ -122,25 +164,14 @@ def reaction(sim: Simulation, moment: float) -> float:
 def main() -> None:
     parser = maps.seeded_parser(__doc__, runs=3)
     parser.add_argument("--crates", type=int, default=20, help="reactions to time")
+    parser.add_argument("--images", nargs="+", choices=IMAGES, default=IMAGES)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.runs)
-    cases = [(name, seed) for name in MISSIONS for seed in seeds]
-    costs = np.array(maps.run_all(mission, cases, options.workers))
-    by_mission = dict(zip(MISSIONS, np.split(costs, len(MISSIONS)), strict=True))
-
     print(f"Where there are three figures, they are for: {', '.join(CLOCKS)}.\n")
-    print("| Mission | Succeeded | Time, s | CPU, s | Over full rate | Over capped |")
-    print("|---" * 6 + "|")
-    for name, runs in (by_mission | {"all": costs}).items():
-        time, cpu, success = runs.transpose(2, 1, 0)
-        cells = (
-            ", ".join(f"{each.sum():.0f}" for each in success) + f" of {len(runs)}",
-            ", ".join(f"{each.mean():.0f}" for each in time),
-            ", ".join(f"{each.mean():.2f}" for each in cpu),
-            *(f"{ratio_of(cpu[0], other):.2f}" for other in cpu[1:]),
-        )
-        print(f"| {name} | {' | '.join(cells)} |")
-    print(f"\nTarget: {TARGET} of the CPU at full rate, with the same success.")
+    for images in options.images:
+        cases = list(product([images], MISSIONS, seeds))
+        tabulate(images, np.array(maps.run_all(mission, cases, options.workers)))
+    print(f"Target: {TARGET} of the CPU at full rate, with the same success.")
 
     crates = range(options.first_seed, options.first_seed + options.crates)
     times = np.array(maps.run_all(reactions, crates, options.workers)).round(6).T
