@@ -22,6 +22,12 @@ def test_every_shipped_file_is_valid():
     assert [file["error"] for file in json.loads(run.stdout)["files"]] == [None] * len(files)
 
 
+def test_what_a_behaviour_prints_on_import_stays_out_of_the_json(write):
+    write("noisy.py", "from py_trees.behaviours import Running\nprint('hello')")
+    run = heed("check", "--json", write("tasks.yaml", "schemas: {a: {behaviour: noisy.Running}}"))
+    assert (json.loads(run.stdout)["ok"], run.stderr) == (True, "hello\n")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from heed.cli.bag_options import Topics
-from heed.cli.options import Changes, Taught, assignments
+from heed.cli.bag_options import Robot, ShadowScenario, ShadowTasks, Topics
+from heed.cli.options import YAML, Changes, Scenario, Taught, assignments, check_output
 from heed.cli.remote import needing_ros
 from heed.console.address import HOST, PORT
 from heed.errors import InputError, Origin, suggest
-from heed.files.outputs import check_writable
 from heed.shipped import shipped
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 TAUGHT = Path("taught.yaml")
 """Not the file that a launch reads: a lesson in the simulator must not change a real robot."""
-YAML = (".yaml", ".yml")
 NO_ROS = (
     "ROS 2 is not sourced, so this is the simulated demo. Name a scenario or a bag for another."
 )
@@ -52,20 +50,13 @@ def console(
     namespace: Annotated[
         str | None, typer.Option(metavar="NS", help="Which robot, live or in a bag.")
     ] = None,
-    robot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For a bag: the robot's profile.")
-    ] = None,
+    robot: Robot = None,
     topic: Topics = None,
-    scenario: Annotated[
-        str | None, typer.Option(metavar="S", help="For a bag's shadow: the site and its tasks.")
-    ] = None,
-    task: Annotated[
-        list[str] | None,
-        typer.Option(metavar="T", help="For a bag's shadow: a task to run. May be repeated."),
-    ] = None,
+    scenario: ShadowScenario = None,
+    task: ShadowTasks = None,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Watch and steer the simulator or a running robot, or look through a bag, in a browser."""
+    """Show the simulator, a running robot or a bag in a browser."""
     simulated: dict[str, object] = {"--weights": weights, "--seed": seed, "--set": changes}
     recorded = {"--robot": robot, "--topic": topic, "--scenario": scenario, "--task": task}
     if what is None and namespace is None and not find_spec("rclpy"):
@@ -98,9 +89,7 @@ def console(
 
 
 def teach(
-    scenario: Annotated[
-        str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as lesson.")
-    ],
+    scenario: Scenario,
     weights: Annotated[
         Path,
         typer.Option(metavar="F.yaml", help="Where lessons are kept. It goes on from those there."),
@@ -111,10 +100,8 @@ def teach(
     changes: Changes = None,
     no_browser: NoBrowser = False,
 ) -> None:
-    """Teach a simulated robot in a browser, with the keyboard or a gamepad."""
-    if weights.suffix.lower() not in YAML:
-        raise InputError(f"weights are kept as YAML, so '{weights}' should end in .yaml")
-    check_writable(weights)
+    """Teach a simulated robot in a browser, by keyboard or gamepad."""
+    check_output(weights, "weights are kept as YAML", YAML)
     source = _simulated(scenario, seed, weights, changes, teach=True)
     opening = "Going on from the lessons in" if weights.exists() else "Lessons will be kept in"
     typer.echo(f"{opening} {weights.resolve()}", err=True)
@@ -145,9 +132,10 @@ def _simulated(
     from heed.console.simulator import SimulatorSource
 
     settings = assignments("--set", changes)
-    return SimulatorSource(
-        scenario, seed=seed or 0, weights=weights, settings=settings, teach=teach
-    )
+    with redirect_stdout(sys.stderr):  # A user's behaviour may print as it is imported.
+        return SimulatorSource(
+            scenario, seed=seed or 0, weights=weights, settings=settings, teach=teach
+        )
 
 
 def _show(source: "Source", host: str, port: int, no_browser: bool) -> None:

@@ -1,22 +1,24 @@
 """`heed curiosity`."""
 
-from json import dumps
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from heed.cli.options import AsJson
+
 
 def curiosity(
     file: Annotated[Path, typer.Argument(metavar="F.npz", help="What curiosity has saved.")],
-    json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Say what a robot has learned of its body, its site and its audience."""
+    """Say what a robot has learned of its body, site and audience."""
     from heed.curiosity.store import read_knowledge
 
     known = read_knowledge(file)
-    if json:
-        typer.echo(dumps({"robot": known.robot, "map": known.map, "findings": known.findings}))
+    if as_json:
+        typer.echo(json.dumps({"robot": known.robot, "map": known.map, "findings": known.findings}))
         return
     typer.echo(f"Learned by a robot with top speeds of {known.robot}.")
     for faculty, lines in known.findings.items():

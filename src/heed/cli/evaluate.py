@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, Taught, Without, assignments, switched_off
+from heed.cli.options import AsJson, Changes, Scheduler, Taught, Without, assignments, switched_off
 from heed.errors import InputError
 from heed.files.outputs import make_folder
 
@@ -28,12 +28,10 @@ def evaluate(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help=f"Write {RUNS}, {SUMMARY} and {PLOT}.")
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
-    ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Run scenarios over many seeds, on all cores, and compare variants seed by seed."""
+    """Run scenarios over many seeds, and compare variants."""
     from rich.console import Console
 
     from heed.cli.progress import progress
@@ -63,7 +61,7 @@ def evaluate(
             runs.append(run)
             reached(len(runs))
     rows = summarise(runs)
-    if json:
+    if as_json:
         typer.echo(report.as_json(rows))
     else:
         Console().print(*report.tables(rows))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from heed.cli.bag_options import Namespace, Topics
+from heed.cli.bag_options import Namespace, Robot, ShadowScenario, ShadowTasks, Topics
 from heed.cli.options import AsJson, assignments
 
 if TYPE_CHECKING:
@@ -32,21 +32,14 @@ def explain(
     weights: Annotated[
         Path | None, typer.Option(metavar="F.yaml", help="Decide with these weights instead.")
     ] = None,
-    scenario: Annotated[
-        str | None, typer.Option(metavar="S", help="For a shadow: the site and its tasks.")
-    ] = None,
-    task: Annotated[
-        list[str] | None,
-        typer.Option(metavar="T", help="For a shadow: a task to run. May be repeated."),
-    ] = None,
-    robot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For a shadow: the robot's profile.")
-    ] = None,
+    scenario: ShadowScenario = None,
+    task: ShadowTasks = None,
+    robot: Robot = None,
     namespace: Namespace = None,
     topic: Topics = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say who won at one time in a bag, why another did not, and what would have changed that."""
+    """Say who won at one time in a bag, and what would change that."""
     from heed.bags.inquiry import Inquiry
 
     chosen = assignments("--topic", topic)

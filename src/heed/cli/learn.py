@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.bag_options import Namespace, Topics
+from heed.cli.bag_options import Namespace, Robot, Topics
 from heed.cli.options import AsJson, Changes, assignments
 
 
@@ -29,9 +29,7 @@ def learn(
         list[str] | None,
         typer.Option(metavar="T", help="Driven by hand: a task to run. May be repeated."),
     ] = None,
-    robot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The robot's profile, such as burger.")
-    ] = None,
+    robot: Robot = None,
     pad: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Driven by hand: read joy with this pad's profile."),
@@ -39,9 +37,9 @@ def learn(
     namespace: Namespace = None,
     topic: Topics = None,
     changes: Changes = None,
-    json: AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Learn weights from recorded takeovers, or from a robot that was driven by hand.
+    """Learn weights from bags of takeovers, or of drives by hand.
 
     Exits with 1, and writes nothing, if there was nothing to learn.
     """
@@ -52,5 +50,5 @@ def learn(
     reading = Reading(robot, scenario, task or (), pad, namespace, chosen, settings)
     with redirect_stdout(sys.stderr):  # a user's behaviour may print
         report = lessons.learn(bags, out, weights, reading)
-    report.print(as_json=json)
+    report.print(as_json=as_json)
     raise typer.Exit(0 if report.data["file"] else 1)

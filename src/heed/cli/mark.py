@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from heed.ros.control.client import Client
 
 mark = typer.Typer(
-    help="Write down the robot's pose, a colour that it sees, or its own body.",
+    help="Write down the robot's pose, a colour in view, or its body.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

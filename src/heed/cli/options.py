@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Arguments and options that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from heed.errors import InputError, unknown
+from heed.files.outputs import check_writable
 
+YAML = (".yaml", ".yml")
+
+Scenario = Annotated[
+    str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as lesson.")
+]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Of the simulator's noise.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")]
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. May be repeated."),
@@ -16,6 +24,14 @@ Taught = Annotated[Path | None, typer.Option(metavar="F.yaml", help="Drive with 
 Without = Annotated[
     str, typer.Option(metavar="PART,...", help="Switch parts off: needs, emotion, curiosity, team.")
 ]
+
+
+def check_output(path: Path | None, kind: str, endings: tuple[str, ...]) -> None:
+    """Refuse now what would otherwise fail, or destroy another kind of file, after a long run."""
+    if path:
+        if path.suffix.lower() not in endings:
+            raise InputError(f"{kind}, so '{path}' should end in {endings[0]}")
+        check_writable(path)
 
 
 def switched_off(written: str) -> dict[str, str]:

@@ -1,22 +1,20 @@
 """`heed replay`."""
 
+import json
 import sys
 from contextlib import redirect_stdout
-from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from heed.cli.bag_options import Namespace, Topics
+from heed.cli.bag_options import Namespace, Robot, Topics
 from heed.cli.options import AsJson, Changes, assignments
 
 
 def replay(
     bag: Annotated[Path, typer.Argument(help="A bag's folder, or an .mcap, .db3 or .bag file.")],
-    robot: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The robot's profile, such as burger.")
-    ] = None,
+    robot: Robot = None,
     weights: Annotated[
         Path | None, typer.Option(metavar="F.yaml", help="What if it had these weights?")
     ] = None,
@@ -44,9 +42,9 @@ def replay(
     csv: Annotated[
         Path | None, typer.Option(metavar="F.csv", help="Write a row for each cycle.")
     ] = None,
-    json: AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Run a bag's decisions again, or show what Heed makes of any robot's bag.
+    """Run a bag's decisions again, or run Heed over any robot's bag.
 
     Exits with 1 if the decisions part from the recorded ones.
     """
@@ -55,10 +53,10 @@ def replay(
     from heed.bags.replay import Replay
     from heed.bags.summary import Summary
     from heed.bags.team_replay import TeamSummary
-    from heed.cli.replaying import check_output, run, run_team
+    from heed.cli.replaying import check_apart, run, run_team
 
-    check_output(report, (".html", ".htm"), bag)
-    check_output(csv, (".csv",), bag)
+    check_apart(report, (".html", ".htm"), bag)
+    check_apart(csv, (".csv",), bag)
     settings, topics = assignments("--set", changes), assignments("--topic", topic)
     with redirect_stdout(sys.stderr), Bag(bag) as opened:  # a user's behaviour may print
         for_one = namespace is not None or any(
@@ -84,7 +82,7 @@ def replay(
             )
             run(replayed, report=report, csv=csv)
             summary = replayed.summary
-    typer.echo(dumps(summary.to_json()) if json else "\n".join(summary.lines()))
+    typer.echo(json.dumps(summary.to_json()) if as_json else "\n".join(summary.lines()))
     for warning in summary.warnings:
         typer.echo(f"Note: {warning}", err=True)
     raise typer.Exit(0 if summary.agrees(tolerance) else 1)

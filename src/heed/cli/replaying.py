@@ -2,7 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from heed.bags.hearsay import Hearsay
@@ -19,7 +21,7 @@ from heed.pages.timeline import Timeline
 from heed.scene import Scene
 
 
-def check_output(path: Path | None, endings: tuple[str, ...], bag: Path) -> None:
+def check_apart(path: Path | None, endings: tuple[str, ...], bag: Path) -> None:
     """Refuse now what would otherwise fail after a long replay, or destroy a file of the bag."""
     if path is None:
         return
@@ -36,46 +38,44 @@ def check_output(path: Path | None, endings: tuple[str, ...], bag: Path) -> None
 
 
 def run(replay: Replay, *, report: Path | None, csv: Path | None) -> None:
-    timeline = Timeline() if report else None
-
-    def scenes() -> Iterator[Scene]:
-        with progress("Replaying", replay.duration, "s") as tell:
-            for scene in replay:
-                tell(scene.time)
-                if timeline:
-                    timeline.add(scene)
-                yield scene
-
-    try:
+    timeline = Timeline()
+    with _breaking_off():
+        scenes = _scenes(replay, "Replaying", timeline.add if report else None)
         if csv:
-            write_csv(csv, scenes())
+            write_csv(csv, scenes)
         else:
-            deque(scenes(), maxlen=0)
-        if report and timeline:
+            deque(scenes, maxlen=0)
+        if report:
             write_report(report, timeline, replay.summary, replay.floor)
-    except OSError as error:
-        raise _broken(error) from None
 
 
 def run_team(replays: Mapping[str, Replay], *, report: Path | None) -> TeamSummary:
     timeline = TeamTimeline(list(replays))
-    try:
+    with _breaking_off():
         for name, replay in replays.items():
-            with progress(f"Replaying {name}", replay.duration, "s") as tell:
-                for scene in replay:
-                    tell(scene.time)
-                    if report:
-                        timeline.add(name, scene)
+            keep = partial(timeline.add, name) if report else None
+            deque(_scenes(replay, f"Replaying {name}", keep), maxlen=0)
             if report:
                 timeline.claim(name, Hearsay(replay.bag, replay.topics, replay.about).claims())
         summary = TeamSummary.of(replays)
         if report:
             floor = next((replay.floor for replay in replays.values() if replay.floor), None)
             write_team_report(report, timeline, summary.whole, floor)
-    except OSError as error:
-        raise _broken(error) from None
     return summary
 
 
-def _broken(error: OSError) -> InputError:
-    return InputError(f"the replay broke off: {error}")
+def _scenes(replay: Replay, doing: str, keep: Callable[[Scene], None] | None) -> Iterator[Scene]:
+    with progress(doing, replay.duration, "s") as reached:
+        for scene in replay:
+            reached(scene.time)
+            if keep:
+                keep(scene)
+            yield scene
+
+
+@contextmanager
+def _breaking_off() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"the replay broke off: {error}") from None

@@ -7,15 +7,24 @@ from typing import Annotated
 
 import typer
 
-from heed.cli.options import Changes, Taught, Without, assignments, switched_off
+from heed.cli.options import (
+    YAML,
+    AsJson,
+    Changes,
+    Scenario,
+    Seed,
+    Taught,
+    Without,
+    assignments,
+    check_output,
+    switched_off,
+)
 from heed.errors import InputError
 
 
 def sim(
-    scenario: Annotated[
-        str, typer.Argument(help="A scenario file, or a shipped scenario's name, such as demo.")
-    ],
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Fixes the run exactly.")] = 0,
+    scenario: Scenario,
+    seed: Seed = 0,
     weights: Taught = None,
     fears: Annotated[
         Path | None,
@@ -43,13 +52,14 @@ def sim(
     record_images: Annotated[
         bool, typer.Option("--record-images", help="Keep the camera's images in the bag too.")
     ] = False,
-    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run a scenario in the simulator. Exits with 0 if all its tasks are done with no contact."""
     from heed.cli.simulating import check_outputs, run, summary
     from heed.sim.simulation import CURIOSITY, FEARS, Simulation
 
-    check_outputs(trace, animation, fears)
+    check_outputs(trace, animation)
+    check_output(fears, "fears are kept as YAML", YAML)
     if record_images and not record:
         raise InputError("--record-images needs a bag to put them in. Add --record BAG.")
     # A user's behaviour may print, and standard output is kept for the result.
@@ -70,5 +80,5 @@ def sim(
         simulation.save_fears(fears)
     if curiosity:
         simulation.save_curiosity(curiosity)
-    typer.echo(result.to_json() if json else summary(simulation))
+    typer.echo(result.to_json() if as_json else summary(simulation))
     raise typer.Exit(0 if result.success and not simulation.recording_fault else 1)

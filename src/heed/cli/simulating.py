@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from heed.animation.film import Film
+from heed.cli.options import YAML, check_output
 from heed.cli.progress import progress
 from heed.errors import InputError
 from heed.files.outputs import check_writable
@@ -13,19 +14,16 @@ from heed.pilot import TaskReport
 from heed.sim.frame import Result, TeamReport
 from heed.sim.simulation import Simulation
 
-INPUT_ENDINGS = (".yaml", ".yml", ".pgm", ".png", ".py", ".npz")
+NO_TRACES = (*YAML, ".pgm", ".png", ".py", ".npz", ".gif")
+"""The endings of files that a trace must not overwrite."""
 
 
-def check_outputs(trace: Path | None, animation: Path | None, fears: Path | None = None) -> None:
-    """Refuse now what would otherwise fail, or destroy an input, after a long run."""
-    if animation and animation.suffix.lower() != ".gif":
-        raise InputError(f"the animation is a GIF, so '{animation}' should end in .gif")
-    if trace and trace.suffix.lower() in (*INPUT_ENDINGS, ".gif"):
-        raise InputError(f"the trace is JSON lines, so '{trace}' should end in .jsonl")
-    if fears and fears.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError(f"fears are kept as YAML, so '{fears}' should end in .yaml")
-    for path in filter(None, (trace, animation, fears)):
-        check_writable(path)
+def check_outputs(trace: Path | None, animation: Path | None) -> None:
+    check_output(animation, "the animation is a GIF", (".gif",))
+    if trace:
+        if trace.suffix.lower() in NO_TRACES:
+            raise InputError(f"the trace is JSON lines, so '{trace}' should end in .jsonl")
+        check_writable(trace)
 
 
 def run(simulation: Simulation, *, trace: Path | None, animation: Path | None) -> Result:

@@ -14,7 +14,7 @@ MOOD_FIELDS = ("name", "cause", "valence", "arousal", "control")
 
 
 def status(as_json: AsJson = False, namespace: Namespace = "", timeout: Timeout = TIMEOUT) -> None:
-    """Show a robot's tasks, what holds its wheels, where it is, and its teammates."""
+    """Show a robot's tasks, winners, pose and teammates."""
     with connected(namespace, timeout) as client:
         from heed.ros.control import names
 

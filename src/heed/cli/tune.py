@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from heed.cli.options import Changes, assignments
+from heed.cli.options import AsJson, Changes, Scenario, Scheduler, assignments
 from heed.errors import InputError
 from heed.files.outputs import make_folder
 
@@ -20,7 +20,7 @@ MOST_MINUTES = 24 * 60
 
 
 def tune(
-    scenario: Annotated[str, typer.Argument(help="A scenario file, or a shipped name.")],
+    scenario: Scenario,
     weights: Annotated[
         Path | None,
         typer.Option(metavar="F.yaml", help="Start from these, and keep their lessons."),
@@ -31,12 +31,10 @@ def tune(
     ] = None,
     minutes: Annotated[float, typer.Option(metavar="M", help="About how long to take.")] = 10,
     changes: Changes = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
-    ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Improve the attention weights for a scenario, by trial in the simulator."""
+    """Improve a scenario's weights by trial in the simulator."""
     from heed.cli.progress import progress
     from heed.evaluation.workers import hire
     from heed.settings import Settings
@@ -66,7 +64,7 @@ def tune(
         mission = Mission.survey(scenario, settings, course)
         verdict = Tuner(mission, lessons, partial(hire, scheduler), spent).tune()
 
-    if not json:
+    if not as_json:
         typer.echo("\n".join(verdict.lines()))
     if not verdict.objection:
         _write(course.with_weights(verdict.candidate), out)
@@ -76,7 +74,7 @@ def tune(
         typer.echo(f"Left {out} as it was", err=True)
     if verdict.factors and len(verdict.after) < FEWEST:
         _write(course.with_weights(verdict.candidate), out.with_suffix(".unchecked.yaml"))
-    if json:
+    if as_json:
         typer.echo(verdict.as_json(out))
 
 

@@ -4,7 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from heed.errors import InputError
@@ -12,7 +12,7 @@ from heed.errors import InputError
 
 def print_verdicts(files: Sequence[str | Path], *, as_json: bool) -> int:
     """Check files, say what was found, and return the exit code."""
-    with _uncollected():
+    with _uncollected(), redirect_stdout(sys.stderr):  # a user's behaviour may print
         from heed.checking import check_files
 
         verdicts = check_files([Path(file) for file in files])

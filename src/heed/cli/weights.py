@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from heed.cli.options import AsJson
+from heed.cli.options import AsJson, Seed
 
 
 class _ShowsByDefault(TyperGroup):
@@ -37,44 +37,44 @@ def show(
         Path | None,
         typer.Option(metavar="F.png", help="Draw the scenario driven without and with them."),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Of the picture's runs.")] = 0,
-    json: AsJson = False,
+    seed: Seed = 0,
+    as_json: AsJson = False,
 ) -> None:
     """Say what was learned, and in which lessons."""
     from heed.cli import lessons
 
-    lessons.show(file, scenario, picture, seed).print(as_json=json)
+    lessons.show(file, scenario, picture, seed).print(as_json=as_json)
 
 
 @weights.command()
 def diff(
     file: File = None,
     other: Annotated[Path | None, typer.Argument(help="The weights to compare it with.")] = None,
-    json: AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Say what changes from FILE to OTHER; given one file, what its last lesson changed."""
     from heed.cli import lessons
 
-    (lessons.diff(file, other) if file and other else lessons.last(file)).print(as_json=json)
+    (lessons.diff(file, other) if file and other else lessons.last(file)).print(as_json=as_json)
 
 
 @weights.command()
 def undo(
     file: File = None,
     takeover: Annotated[bool, typer.Option("--takeover", help="Only the last takeover.")] = False,
-    json: AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Take back the last lesson, or a reset. Exits with 1 if there is nothing to take back."""
     from heed.cli import lessons
 
     report = lessons.undo(file, whole_lesson=not takeover)
-    report.print(as_json=json)
+    report.print(as_json=as_json)
     raise typer.Exit(0 if report.data["undone"] else 1)
 
 
 @weights.command()
-def reset(file: File = None, json: AsJson = False) -> None:
+def reset(file: File = None, as_json: AsJson = False) -> None:
     """Go back to the written weights. Nothing is deleted, and `undo` brings it all back."""
     from heed.cli import lessons
 
-    lessons.reset(file).print(as_json=json)
+    lessons.reset(file).print(as_json=as_json)
