@@ -13,7 +13,7 @@ Switch: TypeAlias = bool | Literal["auto"]
 USUALLY_STAMPED = os.environ.get("ROS_DISTRO") != "humble"
 """Whether a TurtleBot on this distribution takes TwistStamped."""
 MAP_FRAME = Field("map", description="the tf frame in which the scenario is written")
-COMPRESSED = Field(
+COMPRESSED: Switch = Field(
     "auto", description="whether to read compressed images; auto: while they are on offer"
 )
 TEAM_TOPIC = Field("", description="of bulletins; if empty, heed/team one namespace up")
