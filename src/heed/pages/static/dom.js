@@ -1,5 +1,10 @@
 // Building elements and preparing canvases. Strings always become text, never markup.
 
+import { clamp } from "./numbers.js";
+
+/** Pixels that a pointer moves before a press is a drag. */
+export const DRAG = 4;
+
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.filter(Boolean));
@@ -65,3 +70,6 @@ export function onKeys(target, actions, applies = () => true) {
     actions[event.key](event);
   });
 }
+
+/** Return the factor by which a turn of the wheel, or a pinch on a touchpad, magnifies. */
+export const wheelZoom = ({ deltaY }) => Math.exp(-clamp(deltaY, -40, 40) / 100);

@@ -4,14 +4,16 @@
 // there, or null if the click is not on the path. A subclass that knows more of the present
 // overrides `paintPast`, `paintPresent`, `inSight`, `pathSince` and `signs`.
 
-import { blank, button, element, onKeys, redrawing, theme } from "./dom.js";
+import { DRAG, blank, button, element, onKeys, redrawing, theme, wheelZoom } from "./dom.js";
 import { clamp, roundStep } from "./numbers.js";
 import { paintHeading, paintPath } from "./path.js";
 
 /** Metres that are shown around the path. */
 const MARGIN = 2;
-/** Pixels within which a click is on the path, and beyond which it is a drag. */
-const [REACH, DRAG] = [14, 4];
+/** Pixels within which a click is on the path. */
+const REACH = 14;
+/** The factor by which a button or a key zooms. */
+const ZOOM = 1.6;
 
 export class MapView extends EventTarget {
   #history;
@@ -28,7 +30,8 @@ export class MapView extends EventTarget {
   #glass = element("canvas", { tabIndex: 0, role: "img", ariaLabel: "The robot's path" });
   #ruler = element("span", { className: "scale" });
   #legend = element("ul", { className: "legend" });
-  #redraw;
+  /** Draws all of it again, at the next frame. */
+  redraw;
 
   constructor(root, history) {
     super();
@@ -38,8 +41,8 @@ export class MapView extends EventTarget {
     const tools = element(
       "div",
       { className: "tools" },
-      button("−", "Zoom the map out (−)", () => this.#zoom(1 / 1.6)),
-      button("+", "Zoom the map in (+)", () => this.#zoom(1.6)),
+      button("−", "Zoom the map out (−)", () => this.#zoom(1 / ZOOM)),
+      button("+", "Zoom the map in (+)", () => this.#zoom(ZOOM)),
       button("Fit", "Fit the map (0)", () => this.#look(null)),
     );
     const stage = element(
@@ -51,8 +54,8 @@ export class MapView extends EventTarget {
       this.#ruler,
     );
     root.append(stage, this.#legend);
-    this.#redraw = redrawing(stage, () => this.#draw());
-    history.addEventListener("change", this.#redraw);
+    this.redraw = redrawing(stage, () => this.#draw());
+    history.addEventListener("change", this.redraw);
     this.#listen();
   }
 
@@ -61,20 +64,15 @@ export class MapView extends EventTarget {
     const picture = backdrop && element("img", { src: backdrop.image });
     await picture?.decode();
     this.#backdrop = backdrop && { ...backdrop, picture };
-    this.#redraw();
+    this.redraw();
   }
 
   set cursor(time) {
     this.#cursor = time;
-    this.drawPresent();
+    this.#drawPresent();
   }
 
-  /** Draw all of it again, at the next frame. */
-  redraw() {
-    this.#redraw();
-  }
-
-  drawPresent() {
+  #drawPresent() {
     if (!this.#colours) return;
     const [{ scale }, size, colours] = [this.#camera, this.#size, this.#colours];
     this.paintPresent(blank(this.#glass, ...size), { project: this.project, scale, size, colours });
@@ -141,7 +139,7 @@ export class MapView extends EventTarget {
   #look(camera) {
     this.#chosen = camera;
     this.#camera = camera ?? this.#camera;
-    this.#redraw();
+    this.redraw();
   }
 
   #zoom(factor, about = this.#history.poseAt(this.#cursor) ?? this.#camera) {
@@ -169,7 +167,7 @@ export class MapView extends EventTarget {
     const entry = ([sign, name]) => element("li", { title: name }, sign, element("bdi", {}, name));
     const legend = this.paintPast(context, colours);
     this.#legend.replaceChildren(...[...this.signs(), ...legend].map(entry));
-    this.drawPresent();
+    this.#drawPresent();
     const metres = roundStep(50 / this.#camera.scale);
     this.#ruler.textContent = `${Number(metres.toPrecision(1))} m`;
     this.#ruler.style.width = `${metres * this.#camera.scale}px`;
@@ -220,7 +218,7 @@ export class MapView extends EventTarget {
     const onWheel = (event) => {
       if (!event.ctrlKey) return;
       event.preventDefault();
-      this.#zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), this.placeAt(event));
+      this.#zoom(wheelZoom(event), this.placeAt(event));
     };
     glass.addEventListener("wheel", onWheel, { passive: false });
     onKeys(this.#root, {
@@ -228,9 +226,9 @@ export class MapView extends EventTarget {
       ArrowRight: () => this.#pan(60, 0),
       ArrowUp: () => this.#pan(0, -60),
       ArrowDown: () => this.#pan(0, 60),
-      "+": () => this.#zoom(1.6),
-      "=": () => this.#zoom(1.6),
-      "-": () => this.#zoom(1 / 1.6),
+      "+": () => this.#zoom(ZOOM),
+      "=": () => this.#zoom(ZOOM),
+      "-": () => this.#zoom(1 / ZOOM),
       0: () => this.#look(null),
     });
   }

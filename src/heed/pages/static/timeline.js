@@ -3,7 +3,7 @@
 // It fires "cursor" with {time} when a person moves the cursor, and "pick" with {lane, name}
 // when they click a row's name. Setting `cursor` fires nothing.
 
-import { button, element, onKeys, redrawing, theme } from "./dom.js";
+import { button, element, onKeys, redrawing, theme, wheelZoom } from "./dom.js";
 import { CYCLE } from "./history.js";
 import { Lane } from "./lane.js";
 import { clamp, lastAt, roundStep } from "./numbers.js";
@@ -212,7 +212,7 @@ export class TimelineView extends EventTarget {
     });
     const onWheel = (event) => {
       // A plain wheel scrolls the page. A pinch on a touchpad comes as Ctrl and the wheel.
-      if (event.ctrlKey) this.#zoom(Math.exp(clamp(event.deltaY, -40, 40) / 100), timeAt(event));
+      if (event.ctrlKey) this.#zoom(1 / wheelZoom(event), timeAt(event));
       else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX);
       else return;
       event.preventDefault();

@@ -53,8 +53,8 @@ function build() {
     new TasksView(link, (node) => why.pick(node)),
     new TeamView(link),
     new SiteView(byId("site"), link),
-    new CameraView(byId("camera"), link),
-    new FeelingsView(byId("feelings"), link),
+    new CameraView(byId("camera")),
+    new FeelingsView(byId("feelings")),
   ];
   if (kind !== "bag") views.push(new Controls(byId("controls"), link));
   if (teach) views.push(new LessonView(byId("lesson"), link, graph));

@@ -1,5 +1,6 @@
 // Where the graph is seen from. It frames the graph by itself until a person pans or zooms.
 
+import { DRAG, wheelZoom } from "../dom.js";
 import { clamp } from "../numbers.js";
 
 const MARGIN = 6;
@@ -9,8 +10,6 @@ const [READABLE, ROOMY, CLOSEST] = [0.72, 1.35, 3];
 const SNUG = 0.62;
 /** The zoom below which text cannot be read. */
 export const LEGIBLE = 0.55;
-/** Pixels beyond which a press is a drag. */
-const DRAG = 4;
 
 /** Return a value moved by a share of the way to its goal, or the goal once it is `near`. */
 export const ease = (value, goal, share, near) =>
@@ -136,8 +135,7 @@ export class Camera {
       stage.addEventListener(type, (event) => pressed.delete(event.pointerId));
     }
     const onWheel = (event) => {
-      const factor = Math.exp(-clamp(event.deltaY, -40, 40) / 100);
-      if (event.ctrlKey) this.zoom(factor, this.#fromMiddle(event));
+      if (event.ctrlKey) this.zoom(wheelZoom(event), this.#fromMiddle(event));
       else if (this.#overflows) this.pan(event.deltaX, event.deltaY);
       else return; // the page may scroll
       event.preventDefault();

@@ -1,13 +1,11 @@
 // What can be taken hold of on the map: the simulator's things, and the robot's next goal.
 
-import { button, element, onKeys } from "../dom.js";
+import { DRAG, button, element, onKeys } from "../dom.js";
 import { clamp } from "../numbers.js";
 import { placeOf } from "./present.js";
 
 /** Metres for each press of an arrow key. */
 const STEP = 0.1;
-/** Pixels that a pointer moves before it drags. */
-const DRAG = 4;
 /** Pixels from the goal to the middle of its button, so that a double click cannot press it. */
 const ASIDE = 44;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };

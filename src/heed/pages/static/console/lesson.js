@@ -14,7 +14,7 @@ export class LessonView {
   #link;
   #graph;
   #shown = null;
-  #words = element("div", { className: "words", role: "status" });
+  #words = element("div", { role: "status" });
   #weights = element("ul", { className: "weights", ariaLabel: "The weights that moved" });
   #buttons;
 

@@ -103,7 +103,7 @@ export class TasksView {
 }
 
 /** Return [text, hint] for each way to go on: a schema's name, or else its next argument. */
-export function completions(typed, { schemas, objects, places }) {
+function completions(typed, { schemas, objects, places }) {
   const parse = (schema) => schema.match(/[^(),\s]+/g) ?? [];
   if (!typed.includes("(")) {
     return schemas

@@ -44,7 +44,7 @@ export class TeamView {
       button.blur(); // so that the keys can drive at once
       this.#link.order("show", { name });
     };
-    const [figures, doing] = ["figures", "doing"].map((className) => element("small", { className }));
+    const [figures, doing] = [element("small"), element("small", { className: "doing" })];
     return { root: element("li", {}, button, figures, doing), button, figures, doing };
   }
 }
