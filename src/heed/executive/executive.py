@@ -60,6 +60,7 @@ class Executive:
         self._leaves = Leaves(self._context, world, settings.cancel_timeout)
         self.library = library
         self._board, self._memory, self._attention = self._assemble(library, vocabulary)
+        self._leaves.renumber(self._attention.network.nodes)
         self._holders: list[Node] = []
         self.outlook = Outlook(self._attention.network, self._attention.activity)
         self._foremost: list[Node] = []
