@@ -10,9 +10,12 @@ import pytest
 import rclpy
 from geometry_msgs.msg import Twist
 from nav2_msgs.action import NavigateToPose
+from rclpy.action import ActionClient
 from std_srvs.srv import SetBool, Trigger
 
+from heed.executive.effects import Request
 from heed.ros import topics
+from heed.ros.calls import ASK_AGAIN, Goal
 from ros.harness import private_graph
 from ros.servers import Server, Tasks, commanded, repeat, start_executive, twist
 
@@ -173,6 +176,26 @@ def test_a_rival_s_goal_is_sent_only_when_the_last_has_ended_however_slowly(robo
     nav2.end()
     assert robot.tasks.ending(second) == "done"
     assert nav2.most_at_once == 1
+
+
+def test_a_long_goal_leaves_no_request_behind_in_the_client(robot):
+    graph, waited = robot.graph, SimpleNamespace(seconds=0.0, restart=lambda: None)
+    server = Server(graph, NavigateToPose, "long")
+    client = ActionClient(graph.node, NavigateToPose, "long")
+    request = Request(1, "action", {"server": "long"})
+    goal = Goal(request, client, NavigateToPose.Goal(), waited, math.inf)
+
+    def pass_time():
+        waited.seconds += 1.1 * ASK_AGAIN
+        goal.advance(after=None)
+        graph.idle(0.005)
+
+    graph.until(lambda: pass_time() or len(client._pending_result_requests) > 30, "many requests")
+    graph.idle(0.2)
+    server.end()
+    graph.until(lambda: pass_time() or goal.is_over, "the goal's end")
+    graph.until(lambda: not client._pending_result_requests, "nothing was awaited", timeout=5)
+    assert goal.outcome.succeeded
 
 
 def test_goals_are_cancelled_when_the_node_ends(robot):

@@ -2,6 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -102,10 +103,12 @@ class Goal(Call):
     running = False
     """Whether the server may be working on it."""
     accepted = False
+    _results: Sequence[Any] = ()
+    """The future of each request for the result."""
 
     @property
     def is_over(self) -> bool:
-        return self.outcome is not None and not self.running
+        return self.outcome is not None and not self.running and not self._results
 
     @property
     def drives(self) -> bool:
@@ -131,18 +134,22 @@ class Goal(Call):
         goal_id = UUID(uuid=list(uuid.uuid4().bytes))
         self._handle = ClientGoalHandle(self.client, goal_id, None)
         self._answer = self.client.send_goal_async(self._message, goal_uuid=goal_id)
-        self._results: list[Any] = []
         self._asked = 0.0
         self.running = True
 
     def _follow(self) -> None:
+        if not self.running:
+            self._let_go()
+            return
         if not self.accepted and self._answer.done():
             self.accepted = self.running = self._answer.result().accepted
             if not self.accepted:
                 self._end(False, f"'{self.server}' rejected the goal")
                 return
             self._ask()
-        if reply := next((each.result() for each in self._results if each.done()), None):
+        # All are answered at the goal's end, so the first and the newest are enough to watch.
+        watched = *self._results[:1], *self._results[-1:]
+        if reply := next((each.result() for each in watched if each.done()), None):
             self.running = False
             self._end_with(reply.status, reply.result)
         elif not self._server_is_there():
@@ -162,8 +169,17 @@ class Goal(Call):
         self._asked = self._waited.seconds
         if self.cancelled:
             self.ask_to_cancel()
-        # All are answered at the goal's end, so the first and the newest are enough to watch.
-        self._results[1:] = [self._handle.get_result_async()]
+        self._results = [*self._results, self._handle.get_result_async()]
+
+    def _let_go(self) -> None:
+        """DDS keeps ten of the answers that come at once, and rclpy awaits the rest for ever.
+
+        They are given a while first, since rclpy warns of an answer that it does not await.
+        """
+        if abs(self._waited.seconds - self._asked) > 2 * ASK_AGAIN:
+            for result in self._results:
+                result.cancel()
+            self._results = ()
 
     def _end_with(self, status: int, result: Any) -> None:
         if status == GoalStatus.STATUS_SUCCEEDED:
