@@ -30,7 +30,7 @@ def test_the_doctor_hears_of_a_reversed_lidar_and_a_mast_which_is_then_masked(gr
     perception = Perception(site.briefing(), Settings().perception)
     percepts, decisions = graph.publisher(topics.PERCEPTS), graph.publisher(topics.DECISION)
     graph.node.create_timer(0.05, lambda: decisions.publish(msg.Decision()))
-    graph.start("guard", robot=profile)
+    graph.start("guard", {"guard.standoff": 1}, robot=profile)
     graph.start("curiosity", robot=profile)
     observer = Observer(graph.node, graph.namespace)
 
@@ -45,7 +45,7 @@ def test_the_doctor_hears_of_a_reversed_lidar_and_a_mast_which_is_then_masked(gr
         physics.advance(command, 0.1)
         graph.idle(0.02)
     graph.until(lambda: "wrong way round" in said("lidar") and said("body"), "the findings")
-    assert observer.look().guard == Settings().guard
+    assert observer.look().guard == Settings().changed({"guard.standoff": 1}).guard
 
     marking = heed(graph, "mark", "body", "--yes", "--namespace", graph.namespace)
     graph.until(lambda: not marking.running, "the command's end", 60)

@@ -128,7 +128,7 @@ class Observer:
     def _guard_settings(self) -> GuardSettings | None:
         if not ((answer := self._braking.ask()) and answer.values):
             return None
-        latency, standoff = (value.double_value for value in answer.values)
+        latency, standoff = (value.double_value or value.integer_value for value in answer.values)
         return GuardSettings(latency=latency, standoff=standoff)
 
     def _on_portrait(self, message: Any) -> None:
