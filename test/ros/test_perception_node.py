@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from heed_ros.msg import Decision
 from irobot_create_msgs.msg import HazardDetection, HazardDetectionVector
+from rclpy.qos import ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage
 from std_srvs.srv import Trigger
@@ -143,6 +144,14 @@ def test_the_camera_is_read_as_it_is_offered_for_the_detectors_that_are_wanted(g
     graph.until(lambda: len(percepts) > 10, "percepts")
     assert not any(each.view for each in percepts)
     check_sees("red")
+
+    def raw_images_are(reliability):
+        takers = graph.node.get_subscriptions_info_by_topic(offers[0][0].topic_name)
+        return [each.qos_profile.reliability for each in takers] == [reliability]
+
+    graph.until(lambda: raw_images_are(ReliabilityPolicy.RELIABLE), "lost fragments were asked for")
+    graph.publisher(raw, topics.NEWEST)
+    graph.until(lambda: raw_images_are(ReliabilityPolicy.BEST_EFFORT), "any camera was matched")
 
     offers.append((graph.publisher(compressed), CompressedImage(format="jpeg", data=bytes_)))
     graph.until(lambda: not offers[0][0].get_subscription_count(), "raw images were given up")

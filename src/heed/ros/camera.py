@@ -21,14 +21,13 @@ class Camera:
     def __init__(
         self, node: Host[Any], topic: str, compressed: Switch, on_image: Callable[[], None]
     ) -> None:
-        self._node, self._on_image = node, on_image
+        self._node, self._compressed, self._on_image = node, compressed, on_image
         # Resolved first, so that one remap moves all three topics.
         self._offers = topics.camera(node.resolve_topic_name(topic))
         self._image = self._info = b""
         node.listen(self._offers.info, self._keep_info, raw=True)
-        self._subscribe(self._offers.images(node, compressed))
-        if compressed == "auto":
-            node.every(LOOK, self._look)
+        self._subscribe(self._offers.whole_images(node, compressed))
+        node.every(LOOK, self._look)
 
     def read(self) -> Readings:
         """Return the latest image, and the lens if it has been described since the last call."""
@@ -42,7 +41,7 @@ class Camera:
         self._subscription = self._node.listen(topic, self._keep_image, raw=True)
 
     def _look(self) -> None:
-        if (best := self._offers.images(self._node)) is not self.topic:
+        if (best := self._offers.whole_images(self._node, self._compressed)) != self.topic:
             self._node.destroy_subscription(self._subscription)
             self._subscribe(best)
 

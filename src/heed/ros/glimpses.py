@@ -34,13 +34,14 @@ class Glimpses:
                 self._follow(None)
             return None
         self._wanted_at = now
-        self._follow(self._offers.images(self._node, self._compressed) if self._offers else None)
+        if self._offers:
+            self._follow(self._offers.whole_images(self._node, self._compressed))
         if not (self._subscription and (images := waiting(self._subscription))):
             return None
         return picture_of(read_image(deserialize_message(images[-1], self._subscription.msg_type)))
 
     def _follow(self, topic: topics.Topic | None) -> None:
-        if topic is not self._topic:
+        if topic != self._topic:
             if self._subscription:
                 self._node.unpoll(self._subscription)
             self._topic = topic

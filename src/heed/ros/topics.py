@@ -58,6 +58,17 @@ class CameraTopics(NamedTuple):
             compressed = node.count_publishers(self.compressed.name) > 0
         return self.compressed if compressed else self.raw
 
+    def whole_images(self, node: Node, compressed: Switch) -> Topic:
+        """Like `images`, but have a raw one's lost fragments sent again if the camera can.
+
+        It is larger than Fast DDS's buffers, so by best effort most are lost, even on one machine.
+        """
+        if (topic := self.images(node, compressed)) is self.raw:
+            offers = node.get_publishers_info_by_topic(topic.name)
+            if {each.qos_profile.reliability for each in offers} == {ReliabilityPolicy.RELIABLE}:
+                return topic._replace(requested=topic.offered)
+        return topic
+
 
 def camera(name: str) -> CameraTopics:
     raw, compressed, info = camera_topics(name)
