@@ -25,7 +25,7 @@ from pathlib import Path
 
 import numpy as np
 import rclpy
-from bench.contestants import Contestant, Probe, children, cpu_of, heed_node, private_folder
+from bench.contestants import Contestant, Probe, cpu_of, family, heed_node, private_folder
 from bench.driven import TICK, Driven, drive, get_under_way
 from rclpy.context import Context
 from rclpy.node import Node
@@ -107,17 +107,17 @@ def measure(probe: Probe, robot: Driven, seconds: float) -> list[np.ndarray]:
     ]
 
 
-def family(pid: int) -> list[int]:
-    return [pid, *(member for child in children(pid) for member in family(child))]
-
-
 def footprint(pids: list[int]) -> float:
-    """Return the MB of the processes' own pages, and of each file as much as any one has mapped."""
+    """Return the MB of the processes' own pages, and of each file as much as any one has mapped.
+
+    A page that the guard shares with its standby, since the fork, counts once.
+    """
     own, files = 0, Counter[str]()
     for pid in pids:
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        own += sum(map(int, re.findall(r"^Pss_Anon: +(\d+)", rollup, re.MULTILINE)))
         mapped, maps = Counter[str](), Path(f"/proc/{pid}/smaps").read_text()
         for file, resident, anonymous in MAPPING.findall(maps):
-            own += int(anonymous)
             mapped[file] += int(resident) - int(anonymous)
         files |= mapped
     return (own + files.total()) / MB

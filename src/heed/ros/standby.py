@@ -19,8 +19,10 @@ import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
+from rclpy.type_support import check_for_type_support
 
 from heed.geometry import Velocity
+from heed.ros import topics
 from heed.ros.endings import ENDINGS
 from heed.ros.outlet import Outlet
 from heed.ros.symptoms import STANDBY
@@ -53,6 +55,7 @@ class Standby:
         forking = get_context("fork")
         beats, self._beats = forking.Pipe(duplex=False)
         os.set_blocking(self._beats.fileno(), False)
+        check_for_type_support(topics.WHEELS.type)  # loads what both would load after the fork
         gc.freeze()  # a collection writes to every object, whose page is then no longer shared
         self._process = forking.Process(target=self._stand_by, args=(beats,))
         self._process.start()

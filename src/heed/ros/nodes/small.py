@@ -4,6 +4,7 @@ They share Python, its libraries and DDS, which are most of a node's memory. Eac
 its own, so one that waits for the disk or for OpenCV holds no other up.
 """
 
+import ctypes
 import sys
 from importlib import import_module
 
@@ -17,6 +18,8 @@ NODES = ("console", "recorder", "joypad", *USUAL)
 """In the order of starting. The executive takes up its tasks only once no other has refused."""
 TURN = 0.001
 """s for which a busy thread keeps Python from one that is waiting."""
+M_ARENA_MAX = -8
+"""glibc's option for how many heaps there may be. With one a thread, each keeps what it frees."""
 
 
 def main() -> None:
@@ -25,6 +28,7 @@ def main() -> None:
         print(unknown("node of the small form", name, NODES), file=sys.stderr)
         sys.exit(2)
     sys.setswitchinterval(TURN)
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     # Only those that are asked for are imported.
     modules = {name: import_module(f"heed.ros.nodes.{name}") for name in NODES if name in names}
     run(*(getattr(module, f"{name.title()}Node") for name, module in modules.items()))
