@@ -29,8 +29,9 @@ def test_a_robot_that_stands_while_a_task_wants_the_wheels_has_stalled_unless_it
         assert len(findings.stalls) == stalls
 
 
-def test_steady_growth_is_found_and_a_warm_up_or_a_swelling_is_not():
+def test_steady_growth_or_a_step_is_found_and_a_warm_up_or_a_swelling_is_not():
     findings = Findings()
     findings.weigh("leak", [300.0 + hour for hour in range(24)], 5.0)
+    findings.weigh("step", [300.0] * 20 + [310.0] * 4, 5.0)
     findings.weigh("training", [100.0] * 4 + [300.0] * 18 + [350.0, 300.0], 5.0)
-    assert [each.split()[0] for each in findings.grown] == ["leak"]
+    assert [each.split()[0] for each in findings.grown] == ["leak", "step"]

@@ -26,8 +26,11 @@ LEAST_DRAIN = 600.0
 WARM_UP = 1 / 3
 """The share of a soak in which memory may grow, as models load and bounded stores fill."""
 MOST_MEGABYTES, MOST_OBJECTS = 5.0, 2000
-"""By which a process may grow after that, by the median slope between its samples.
-The heap swells by tens of MB for a while when a model trains, which would tilt a fitted line."""
+"""By which a process may grow after that, by the median slope between its samples, or by the rise of
+its floor, which shows a step. The heap swells by tens of MB for a while when a model trains, which
+would tilt a fitted line."""
+FLOOR = 3
+"""The samples at either end of which the least is the floor."""
 
 
 @dataclass
@@ -62,9 +65,10 @@ class Findings:
     def weigh(self, what: str, samples: Sequence[float], most: float) -> None:
         """Judge evenly spaced samples of memory."""
         warm = samples[int(WARM_UP * len(samples)) :]
-        growth = theilslopes(warm).slope * (len(warm) - 1)
-        print(f"{what}: {warm[0]:.0f} when warm, {warm[-1]:.0f} at last, trend {growth:+.1f}")
-        if growth > most:
+        trend = theilslopes(warm).slope * (len(warm) - 1)
+        first, last = min(warm[:FLOOR]), min(warm[-FLOOR:])
+        print(f"{what}: {first:.1f} when warm, {last:.1f} at last, trend {trend:+.1f}")
+        if (growth := max(trend, last - first)) > most:
             self.grown.append(f"{what} by {growth:.1f} (at most {most:g})")
 
     def __str__(self) -> str:

@@ -3,8 +3,10 @@
 The campaign and the checks are those of `bench.soak`. Tasks go through the action, and pauses,
 stops, emergency stops and takeovers through their services and topics. In the first and the last
 sixth of the time, each of Heed's processes in turn is killed with SIGKILL, and the launch starts it
-again. Memory is judged for each process between those spells. The minutes are the simulator's, so
-a busy machine takes longer. Source `.ros/setup.bash` first.
+again; the guard is killed while the robot drives. Memory is judged between those spells, for each
+process with the children that it kept throughout. A process that ends unasked fails the soak, as
+its memory would start afresh. The minutes are the simulator's, so a busy machine takes longer; at
+half of real time, the soak gives up. Source `.ros/setup.bash` first.
 """
 
 import argparse
@@ -13,7 +15,7 @@ import re
 import signal
 import sys
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
@@ -22,8 +24,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pytest
+from bench.contestants import family
 from bench.soak.campaign import Campaign
-from bench.soak.checks import LEAST_DRAIN, MOST_MEGABYTES, Findings, StallWatch, megabytes
+from bench.soak.checks import LEAST_DRAIN, WARM_UP, Findings, StallWatch, megabytes
 from bench.soak.dispatcher import Dispatcher
 
 from heed.messages.fields import read_pose, read_stamp
@@ -39,9 +42,19 @@ SAMPLES, UNDISTURBED = 30, 25
 """Memory is sampled so often, and the last spell of killing begins after so many samples."""
 KILLS = (0.04, 0.08, 0.12, 0.16, 0.85, 0.88, 0.91, 0.94, 0.97)
 """When a process is killed, as shares of the soak."""
+DRIVING, WAIT = 0.15, 0.02
+"""m/s at which the guard is killed, and the share of the soak for which that is waited for."""
+MOST_MEGABYTES = 2.0
+"""By which a process may grow in the quarter of an hour that is judged."""
 TICK = 0.05
 PATIENCE = 300.0
 """s for which a node may be away, even on a busy machine."""
+SLOWEST = 0.5
+"""The least simulated seconds a second, after PATIENCE."""
+STARTED = r"\[(\w+)-\d+\]: process started with pid \[(\d+)"
+
+Sample = dict[str, dict[int, float]]
+"""For each executable, the MB of its process and of that one's children, by their ids."""
 
 
 class Soak:
@@ -49,25 +62,34 @@ class Soak:
         self.findings = Findings()
         self.watch = StallWatch(self.findings)
         self.dispatcher = Dispatcher(graph.node, self.findings)
-        self.now, self.kills, self.longest_gap = 0.0, 0, 0.0
+        self.now, self.kills, self.longest_gap = 0.0, Counter[str](), 0.0
+        self.rolls: list[float] = []
+        """m that the robot went on in the second after each time that its guard died at speed."""
         self.guarded = Counter[str]()
         """How often the guard gave each reason for changing a command."""
         self._graph, self._launcher, self._campaign = graph, launcher, campaign
         self._truths, self._states = (graph.record(t) for t in (topics.TRUTH, topics.GUARD_STATE))
         self._override = graph.publisher(topics.OVERRIDE)
-        self._held = False
+        self._held, self._speed, self._distance = False, 0.0, 0.0
+        self._doomed: deque[tuple[str, float]] = deque()
+        """Who is to be killed, and by when."""
+        self._unguarded: tuple[float, float] | None = None
+        """The time and the distance at which the guard was killed."""
         graph.until(lambda: self._truths, "the simulator's first word", PATIENCE)
-        self._heard = self._guard_heard = self._ready = time.monotonic()
+        self._began = self._heard = self._guard_heard = self._ready = time.monotonic()
         self._victims = cycle(sorted(self.processes.keys() - {"sim"}))
         self.diary = deque(sorted(self._entries(), key=lambda entry: entry[0]))
 
     @property
     def processes(self) -> dict[str, int]:
         """The newest process of each executable that the launch has started."""
-        started = re.findall(
-            r"\[(\w+)-\d+\]: process started with pid \[(\d+)", self._launcher.output
-        )
-        return {name: int(pid) for name, pid in started}
+        return {name: int(pid) for name, pid in re.findall(STARTED, self._launcher.output)}
+
+    @property
+    def crashes(self) -> Counter[str]:
+        """How often each executable has ended without being killed."""
+        starts = Counter(name for name, _ in re.findall(STARTED, self._launcher.output))
+        return starts - Counter(starts.keys()) - self.kills
 
     def step(self) -> None:
         self._graph.idle(TICK)
@@ -76,6 +98,8 @@ class Soak:
         self._ready = wall if self.dispatcher.ready else self._ready
         if wall - min(self._ready, self._heard) > PATIENCE:
             raise TimeoutError(f"the executive or the simulator is gone\n{self._launcher.output}")
+        if self.now < SLOWEST * (wall - self._began - PATIENCE):
+            raise TimeoutError("the machine is too busy to simulate at half of real time")
         while self.diary and self.diary[0][0] <= self.now and self.dispatcher.ready:
             self.diary.popleft()[1]()
         troubles = {t.kind: t for t in self._campaign.troubles if t.at <= self.now < t.until}
@@ -89,6 +113,7 @@ class Soak:
             )
         self.guarded.update(re.sub(r"[\d.]+", "#", state.reason) for state in self._states)
         self._guard_heard = wall if self._states else self._guard_heard
+        self._speed = self._states[-1].forward if self._states else self._speed
         self._states.clear()
         if not self._truths:
             return
@@ -96,6 +121,12 @@ class Soak:
         self._truths.clear()
         self.longest_gap, self._heard = max(self.longest_gap, wall - self._heard), wall
         self.now, pose = read_stamp(truth.stamp), read_pose(truth.pose)
+        self._distance = truth.distance
+        if self._unguarded and self.now >= self._unguarded[0] + 1:
+            self.rolls.append(truth.distance - self._unguarded[1])
+            self._unguarded = None
+        if self._doomed and self.dispatcher.ready:
+            self._kill()
         seconds = 0.0 if troubles else self.now - before
         self.watch.step(self.now, seconds, pose, truth.battery, self.dispatcher.wanting)
         if truth.collisions > self.findings.contacts:
@@ -105,7 +136,7 @@ class Soak:
 
     def _entries(self) -> list[tuple[float, Callable[[], None]]]:
         dispatcher, call = self.dispatcher, self.dispatcher.call
-        entries = [(share * self._campaign.seconds, self._kill) for share in KILLS]
+        entries = [(share * self._campaign.seconds, self._doom) for share in KILLS]
         for order in self._campaign.orders:
             entries.append((order.at, partial(dispatcher.start, order)))
             entries += [(order.stop, partial(dispatcher.stop, order))] if order.stop else []
@@ -119,42 +150,66 @@ class Soak:
                 entries += [(at, partial(stop, data=True)), (until, partial(stop, data=False))]
         return entries
 
+    def _doom(self) -> None:
+        self._doomed.append((next(self._victims), self.now + WAIT * self._campaign.seconds))
+
     def _kill(self) -> None:
-        name = next(self._victims)
+        (name, latest), driving = self._doomed[0], self._speed > DRIVING
+        if name == "guard" and not driving and self.now < latest:
+            return
         if not megabytes(pid := self.processes[name]):
             return
-        print(f"  {self.now:.0f} s: killed {name}", file=sys.stderr)
         os.kill(pid, signal.SIGKILL)
-        self.kills += 1
+        print(f"  {self.now:.0f} s: killed {name}, at {self._speed:.2f} m/s", file=sys.stderr)
+        self._doomed.popleft()
+        self.kills[name] += 1
+        if name == "guard" and driving:
+            self._unguarded, self._speed = (self.now, self._distance), 0.0
         if name in ("executive", "small"):
             self.dispatcher.mourn()
 
 
 def run(soak: Soak, seconds: float) -> None:
     findings, began = soak.findings, time.monotonic()
-    sizes = defaultdict[str, list[float]](list)
-    for sample in range(1, SAMPLES + 1):
-        while soak.now < seconds * sample / SAMPLES:
+    samples: list[Sample] = []
+    while len(samples) < SAMPLES:
+        while soak.now < seconds * (len(samples) + 1) / SAMPLES:
             soak.step()
-        for name, pid in soak.processes.items():
-            sizes[name].append(megabytes(pid))
+        families = {name: family(pid) for name, pid in soak.processes.items()}
+        samples.append({name: {p: megabytes(p) for p in pids} for name, pids in families.items()})
         print(
             f"{soak.now / 60:4.1f} min ({(time.monotonic() - began) / 60:.1f} real, load "
             f"{os.getloadavg()[0]:.0f}): {len(soak.dispatcher.open)} open, {findings}; MB:",
-            *(f"{name} {each[-1]:.1f}" for name, each in sizes.items()),
+            *(f"{name} {sum(each.values()):.1f}" for name, each in samples[-1].items()),
             file=sys.stderr,
         )
     while (soak.diary or soak.dispatcher.open) and soak.now < seconds + LEAST_DRAIN:
         soak.step()
     for order in soak.dispatcher.open:
         findings.lose(f"{order.task} never ended")
-    print(f"{soak.kills} kills. The simulator was unheard for up to {soak.longest_gap:.1f} s")
+    print(f"{soak.now / 60:.1f} minutes took {(time.monotonic() - began) / 60:.1f} real ones.")
+    print(f"Killed: {listed(soak.kills)}. Ended unasked: {listed(soak.crashes)}")
+    rolls = ", ".join(f"{metres:.2f}" for metres in soak.rolls)
+    print(f"m driven in the second after the guard was killed at speed: {rolls or 'it never was'}")
+    print(f"The simulator was unheard for up to {soak.longest_gap:.1f} s")
     print(f"The longest wait of a task for a robot that stood still: {soak.watch.longest:.0f} s")
     for reason, count in soak.guarded.most_common():
         print(f"{count / soak.guarded.total():6.1%} of the guard's cycles: {reason or 'passed'}")
-    for name, each in sizes.items():
-        findings.weigh(f"MB of {name}", each[:UNDISTURBED], MOST_MEGABYTES)
+    weigh(findings, samples[:UNDISTURBED])
     findings.report()
+
+
+def weigh(findings: Findings, samples: list[Sample]) -> None:
+    """Leave out the children that come and go, such as the one that trains."""
+    warm = samples[int(WARM_UP * len(samples))]
+    for name, last in samples[-1].items():
+        lasting = warm[name].keys() & last.keys()
+        sizes = [sum(each[name].get(pid, 0.0) for pid in lasting) for each in samples]
+        findings.weigh(f"MB of {name}", sizes, MOST_MEGABYTES)
+
+
+def listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count}×" for name, count in counts.items()) or "none"
 
 
 def main() -> None:
@@ -176,7 +231,9 @@ def main() -> None:
         launcher = launch(graph, "sim.launch.xml", scenario=scenario, **arguments)
         soak = Soak(graph, launcher, campaign)
         run(soak, campaign.seconds)
-    sys.exit(not soak.findings.clean)
+        passed = soak.findings.clean and not soak.crashes
+    sys.exit(not passed)
 
 
-main()
+if __name__ == "__main__":
+    main()
