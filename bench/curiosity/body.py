@@ -44,7 +44,6 @@ from heed.bags.reading.bag import Bag
 from heed.bags.shadow.senses import Senses
 from heed.curiosity.body.body import Body
 from heed.curiosity.body.mishaps import CRAWL
-from heed.curiosity.body.motion import odometry_at
 from heed.curiosity.body.network import WIDTH
 from heed.curiosity.body.sprouting import sprout
 from heed.curiosity.faculty import Experience
@@ -167,7 +166,7 @@ def witnessed(drive: Drive, witness: str) -> Drive:
             noise = random.normal(0, (0.03, 0.03, 0.02)) * (10 if random.random() < 0.02 else 1)
             last = percepts.odometry
             correction = percepts.pose.then(Pose(*noise.tolist())).then(last.inverse())
-        sweep = sweep and replace(sweep, pose=correction.then(odometry_at(percepts, sweep)))
+        sweep = sweep and replace(sweep, pose=correction.then(percepts.odometry_at(sweep)))
         percepts = replace(percepts, pose=correction.then(percepts.odometry), sweep=sweep)
         experiences.append(replace(each, percepts=percepts))
     return drive._replace(experiences=experiences)

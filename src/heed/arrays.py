@@ -10,6 +10,13 @@ FloatArray: TypeAlias = NDArray[np.floating[Any]]
 IntArray: TypeAlias = NDArray[np.integer[Any]]
 BoolArray: TypeAlias = NDArray[np.bool_]
 ByteArray: TypeAlias = NDArray[np.uint8]
+Points: TypeAlias = NDArray[np.complex128]
+"""x + iy, so that a change of frame is one product and one sum."""
+
+
+def pairs(points: Points) -> FloatArray:
+    """Return points of shape (n,) as x and y, with shape (n, 2). They share their memory."""
+    return points.view(float).reshape(-1, 2)
 
 
 class Bits(NamedTuple):

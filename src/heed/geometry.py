@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from heed.arrays import FloatArray
+from heed.arrays import FloatArray, Points
 
 Point: TypeAlias = tuple[float, float]
 
@@ -56,9 +57,11 @@ class Pose(NamedTuple):
 
     def apply(self, points: FloatArray) -> FloatArray:
         """Return points of shape (..., 2), which are given in this frame, in the parent frame."""
-        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        moved: FloatArray = points @ np.array([[cos, sin], [-sin, cos]]) + (self.x, self.y)
-        return moved
+        return self.carry(np.ascontiguousarray(points, float).view(complex)).view(float)
+
+    def carry(self, points: Points) -> Points:
+        """Likewise for points that are complex numbers."""
+        return points * cmath.rect(1.0, self.yaw) + complex(self.x, self.y)
 
     def advanced(self, velocity: Velocity, seconds: float) -> Pose:
         """Return the pose after driving an arc at a steady velocity."""

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from heed.arrays import pairs
 from heed.geometry import Point, Pose
 from heed.perception.percepts import Sweep
 from heed.world.outline import Outline
@@ -90,7 +91,7 @@ def _was_hidden(first: Glimpse, second: Glimpse, time: float, outline: Outline) 
     start, end = complex(*first.in_map), complex(*second.in_map)
     then = start + (end - start) * (time - first.time) / (second.time - first.time)
     across = cmath.rect(COVER, cmath.phase(then - complex(*outline.centre)) + math.pi / 2)
-    probes = np.array([then, then + across, then - across]).view(float).reshape(-1, 2)
+    probes = pairs(np.array([then, then + across, then - across]))
     itself, left, right = outline.depth(probes) < -SHADOW
     return bool(itself and (left or right))
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from heed.arrays import Points
 from heed.geometry import Velocity
-from heed.perception.scans import Points
 
 STRAIGHT = 1e4
 """m; the turning radius that stands for a straight line."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heed.geometry import Velocity
 from heed.guard.arcs import free_distance, stoppable_speed, stopping_distance
 from heed.guard.surroundings import Surroundings
-from heed.perception.scans import Lidar, to_parent
+from heed.perception.scans import Lidar
 from heed.perception.trail import Trail
 from heed.readings import Hazard, Readings
 from heed.robot import Robot
@@ -170,7 +170,7 @@ class Guard:
         """Return the speed from which the robot can stop short of all that is on this arc."""
         if abs(velocity.forward) < 1e-9 or not len(self._surroundings.points):
             return math.inf
-        points = to_parent(self._trail.pose.inverse(), self._surroundings.points)
+        points = self._trail.pose.inverse().carry(self._surroundings.points)
         room = free_distance(points, velocity, self._radius) - self._settings.standoff
         delay = self._settings.latency + self._now - min(self._scan_at, self._odometry_at)
         speed = stoppable_speed(room * self._share, delay, self._robot.acceleration)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from heed.arrays import BoolArray, FloatArray
+from heed.arrays import BoolArray, FloatArray, Points
 from heed.geometry import Pose
-from heed.perception.scans import Beams, Points, to_parent
+from heed.perception.scans import Beams
 
 MEMORY = 0.5
 """s for which a return outlives silence in its direction, which may be a dropout."""
@@ -35,7 +35,7 @@ class Surroundings:
         near = (beams.hit & (beams.ranges < self._horizon)).nonzero()[0]
         if not (len(near) or len(self.points)):
             return
-        points = to_parent(lidar, _smoothed(beams.ranges[near]) * beams.directions[near])
+        points = lidar.carry(_smoothed(beams.ranges[near]) * beams.directions[near])
         seen = np.full(len(points), now)
         if len(self.points):
             kept = self._unrefuted(now, beams, lidar)
@@ -45,11 +45,11 @@ class Surroundings:
 
     def move(self, old_frame: Pose) -> None:
         """Carry the points over to a new odometry frame, given where the old one lies in it."""
-        self.points = to_parent(old_frame, self.points)
+        self.points = old_frame.carry(self.points)
 
     def _unrefuted(self, now: float, beams: Beams, lidar: Pose) -> BoolArray:
         """Return which old points may still be there without showing in this scan."""
-        local = to_parent(lidar.inverse(), self.points)
+        local = lidar.inverse().carry(self.points)
         bearings = np.arctan2(local.imag, local.real)
         kept = _silent(beams, bearings) & (self._seen > now - MEMORY)
         if beams.hidden is not None:

@@ -21,6 +21,8 @@ LEAST_NOISE, FIRST_NOISE, NOISE_MEMORY = 0.004, 0.02, 50
 OUTLYING, SWAPPED = 5.0, 6
 """Deviations that make a reading an outlier, and as many in a row that mean another battery."""
 
+_STEADY, _DIFFUSION = np.eye(len(PRIOR)), np.diag(WANDER**2)
+
 
 class Gauge:
     def __init__(self) -> None:
@@ -43,11 +45,11 @@ class Gauge:
     def advance(self, seconds: float, effort: float, *, charging: bool) -> None:
         if not self.heard:
             return
-        step = np.eye(5)
-        step[CHARGE] += seconds * np.array([0, 0, 0, 1, 0] if charging else [0, -1, -effort, 0, 0])
+        step = _STEADY.copy()
+        step[CHARGE, IDLE:SAG] = (0, 0, seconds) if charging else (-seconds, -seconds * effort, 0)
         self._x = step @ self._x
         self._x[CHARGE] = self.charge
-        self._covariance = step @ self._covariance @ step.T + np.diag(WANDER**2 * seconds)
+        self._covariance = step @ self._covariance @ step.T + _DIFFUSION * seconds
 
     def read(self, reading: float, effort: float) -> None:
         if not self.heard or self._outliers >= SWAPPED:

@@ -65,3 +65,7 @@ class Percepts:
     battery: float | None = None
     """From 0 to 1; None if the robot does not report it."""
     hazards: frozenset[Hazard] = frozenset()
+
+    def odometry_at(self, sweep: Sweep) -> Pose:
+        """Return the odometry's pose when a sweep was taken, which no jump of `pose` moves."""
+        return self.odometry.then(self.pose.inverse().then(sweep.pose))

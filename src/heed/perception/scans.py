@@ -1,24 +1,16 @@
-"""Reads the scans of any planar lidar, whatever it says when it has seen nothing.
+"""Reads the scans of any planar lidar, whatever it says when it has seen nothing."""
 
-Points here are complex numbers, x + iy in metres, so that a change of frame is one product.
-"""
-
-import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from heed.arrays import BoolArray, FloatArray
+from heed.arrays import BoolArray, FloatArray, Points, pairs
 from heed.geometry import Pose
 from heed.perception.percepts import Sweep
 from heed.readings import Scan
 from heed.robot import LidarProfile, Sector
-
-Points: TypeAlias = NDArray[np.complex128]
 
 STRAY = 1.0
 """m; a lone return that lies this far behind both its neighbours is a glitch or a reflection."""
@@ -32,11 +24,6 @@ SURE_RETURNS = 5
 """Fewer returns than this may all vanish by chance."""
 COLLAPSE = 0.1
 """A lidar whose returns fall to this share of the sure ones, in one scan, has failed."""
-
-
-def to_parent(pose: Pose, points: Points) -> Points:
-    """Return points that are given in the frame at `pose`, in its parent frame."""
-    return points * cmath.rect(1.0, pose.yaw) + complex(pose.x, pose.y)
 
 
 @dataclass(frozen=True)
@@ -110,10 +97,8 @@ class Lidar:
         if beams.hidden is not None:
             openings &= ~beams.hidden
         misses = beams.reach * beams.directions[openings]
-        return Sweep(pose, self.mount.position, self._in_body(hits), self._in_body(misses))
-
-    def _in_body(self, points: Points) -> FloatArray:
-        return to_parent(self.mount, points).view(np.float64).reshape(-1, 2)
+        mount = self.mount
+        return Sweep(pose, mount.position, pairs(mount.carry(hits)), pairs(mount.carry(misses)))
 
 
 def masked_ranges(mask: Sequence[Sector], angles: FloatArray) -> FloatArray:

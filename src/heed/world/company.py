@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from heed.arrays import BoolArray, FloatArray
+from heed.arrays import BoolArray, FloatArray, pairs
 from heed.geometry import Point, Pose
 from heed.navigation.route import SPACING, Route
 from heed.navigation.snapshot import Snapshot
 from heed.navigation.terrain import Toll
 from heed.world.outline import Outline
 
-RIM = np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False)).view(float).reshape(-1, 2)
+RIM = pairs(np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False)))
 """Points on the unit circle, with shape (24, 2)."""
 BLUR = 0.15
 """m beyond a teammate's rim within which a return is from it: both poses are a little wrong."""

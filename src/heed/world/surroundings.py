@@ -14,7 +14,7 @@ from collections import deque
 
 import numpy as np
 
-from heed.arrays import BoolArray, FloatArray
+from heed.arrays import BoolArray, FloatArray, Points, pairs
 from heed.geometry import Pose, Velocity
 from heed.perception.percepts import Percepts, Sweep
 from heed.robot import Robot
@@ -45,13 +45,13 @@ class Surroundings:
         """When something near was last seen to move."""
         self._robot = robot
         self._under_way = 0.0
-        self._points: FloatArray = np.empty((0, 2))
+        self._points: Points = np.empty(0, complex)
         """In the odometry frame, which does not jump."""
         self._outlines: deque[tuple[float, Outline]] = deque()
 
     def points(self, odometry: Pose) -> FloatArray:
         """Return the last sweep's near returns in the body's present frame, with shape (n, 2)."""
-        return odometry.inverse().apply(self._points)
+        return pairs(odometry.inverse().carry(self._points))
 
     def fade(self, seconds: float, velocity: Velocity) -> None:
         change = seconds / SETTING_OFF if velocity.forward > CREEP else -seconds / SETTLING
@@ -63,33 +63,27 @@ class Surroundings:
         self._outlines.clear()
 
     def add(
-        self,
-        now: float,
-        percepts: Percepts,
-        sweep: Sweep,
-        outline: Outline,
-        strange: BoolArray | None = None,
+        self, now: float, percepts: Percepts, sweep: Sweep, outline: Outline, strange: BoolArray
     ) -> None:
-        """Take in a sweep. Only the `strange` returns press, if given: the rest are teammates."""
+        """Take in a sweep. Only the `strange` returns press: the rest are teammates."""
         self._outlines.append((now, outline))
         while now - self._outlines[0][0] > COMPARED + 1e-6:
             self._outlines.popleft()
-        ranges = np.hypot(sweep.hits[:, 0], sweep.hits[:, 1])
+        hits = sweep.hits[:, 0] + 1j * sweep.hits[:, 1]
+        ranges = np.abs(hits)
         near = (ranges < self._robot.radius + RANGE) & (ranges > 0)
-        hits, ranges = sweep.hits[near], ranges[near]
-        in_map = sweep.pose.apply(hits)
-        self._points = percepts.odometry.then(percepts.pose.inverse()).apply(in_map)
-        gap = ranges.min(initial=math.inf) - self._robot.radius
+        self._points = percepts.odometry_at(sweep).carry(hits[near])
+        gap = ranges[near].min(initial=math.inf) - self._robot.radius
         self.clutter = min(max(1 - float(gap) / RANGE, 0.0), 1.0)
-        if strange is not None:
-            hits, ranges, in_map = (each[strange[near]] for each in (hits, ranges, in_map))
+        near &= strange
+        hits, ranges = hits[near], ranges[near]
         if not len(hits):
             return
-        ahead = (1 + hits[:, 0] / ranges) / 2
+        ahead = (1 + hits.real / ranges) / 2
         pressing = (1 - (ranges - self._robot.radius) / RANGE) * ahead
         speed = min(max(percepts.velocity.forward / self._robot.max_forward, 0.0), 1.0)
         nearness = STANDING * speed * pressing.max()
-        moving = self._outlines[0][1].depth(in_map) > INTRUSION
+        moving = self._outlines[0][1].depth(pairs(sweep.pose.carry(hits))) > INTRUSION
         if np.count_nonzero(moving) >= INTRUDERS:
             self.stirred = now
             nearness = max(nearness, MOVING * self._under_way * pressing[moving].max())

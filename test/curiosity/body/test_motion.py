@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heed.curiosity.body.motion import Outline, match, odometry_at
+from heed.curiosity.body.motion import Outline, match
 from heed.curiosity.body.samples import velocity_of
 from heed.geometry import Pose, Velocity
 from heed.perception.percepts import Percepts, Sweep
@@ -68,7 +68,7 @@ def test_a_sweep_of_nothing_but_the_robots_own_load_has_no_outline():
 def test_a_jump_of_localisation_does_not_move_a_sweeps_odometry():
     then, now, jump = Pose(1, 2, 0.3), Pose(1.02, 2.01, 0.35), Pose(5, -3, 2)
     sweep = Sweep(jump.then(then), (0.0, 0.0), np.empty((0, 2)), np.empty((0, 2)))
-    assert odometry_at(Percepts(0, jump.then(now), now, Velocity()), sweep) == pytest.approx(then)
+    assert Percepts(0, jump.then(now), now, Velocity()).odometry_at(sweep) == pytest.approx(then)
 
 
 @given(st.floats(-1, 1), st.floats(-3, 3))

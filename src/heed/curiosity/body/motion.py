@@ -9,17 +9,15 @@ Gauss-Newton then finds the motion T that maximises
 in which whatever has moved by itself soon counts for nothing. Points are complex, x + iy in metres.
 """
 
-import cmath
 import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from heed.arrays import BoolArray, FloatArray
+from heed.arrays import BoolArray, FloatArray, Points
 from heed.geometry import Pose
-from heed.perception.percepts import Percepts, Sweep
-from heed.perception.scans import Points
+from heed.perception.percepts import Sweep
 
 PATCH = 0.08
 """m across the beams."""
@@ -112,11 +110,6 @@ class Motion:
         return _covariance(evidence, RAGGED)
 
 
-def odometry_at(percepts: Percepts, sweep: Sweep) -> Pose:
-    """Return the odometry's pose when a sweep was taken, which no jump of localisation moves."""
-    return percepts.odometry.then(percepts.pose.inverse().then(sweep.pose))
-
-
 def match(before: Outline, after: Outline, guess: Pose) -> Motion:
     """Return the motion between two sweeps, sought from `guess` or from rest, whichever fits."""
     tolerance = TOLERANCE + TOLERANCE_PER_METRE * np.abs(after.points)
@@ -161,7 +154,7 @@ def _pair(
     before: Outline, after: Outline, pose: Pose, tolerance: FloatArray
 ) -> tuple[Points, Points, FloatArray, FloatArray]:
     """Return the new patches in the old frame, and for each n, e and how well it fits, 0 to 1."""
-    points = after.points * cmath.rect(1.0, pose.yaw) + complex(pose.x, pose.y)
+    points = pose.carry(after.points)
     rays = points - before.origin
     partner = before.borders.searchsorted(np.arctan2(rays.imag, rays.real))
     gaps, normals = points - before.points[partner], before.normals[partner]

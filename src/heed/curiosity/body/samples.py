@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from heed.curiosity.body.motion import Motion, Outline, match, odometry_at
+from heed.curiosity.body.motion import Motion, Outline, match
 from heed.curiosity.faculty import Experience
 from heed.geometry import Pose, Velocity
 from heed.perception.percepts import Percepts
@@ -89,7 +89,7 @@ class Sampler:
                 return None
         self._mark = _Mark(
             now,
-            odometry_at(percepts, sweep) if sweep else percepts.odometry,
+            percepts.odometry_at(sweep) if sweep else percepts.odometry,
             sweep.pose if sweep else percepts.pose,
             percepts.velocity,
             Outline.of(sweep, robot.radius + CARRIED) if sweep else None,
