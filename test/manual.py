@@ -1,7 +1,7 @@
 """Finds every fenced block of the manual, and says who tries each line of shell.
 
-`test_docs.py` runs what needs no ROS, and `ros/test_manual.py` checks the rest against the launch
-files, the nodes and the interfaces. A block or a command that neither knows fails the tests.
+`test_docs.py` runs what needs no ROS, and `ros/test_manual_runs.py` the rest.
+A block or a command that neither knows fails the tests.
 """
 
 import re
@@ -16,9 +16,8 @@ from floors import floor, save
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^( *)(```|~~~)(.*)\n((?s:.*?))^\1\2$", re.MULTILINE)
-NODES = ".ros/install/lib/heed_ros/"
-ON_ROS = ("ros2 launch heed_ros", "ros2 run heed_ros", "ros2 service", "ros2 action", "ros2 topic")
-ON_ROS += ("ros2 bag record", NODES)
+TO_A_ROBOT = {"run", "status", "pause", "resume", "stop", "reweight", "reload", "estop", "confirm"}
+TO_A_ROBOT |= {"doctor", "prefer", "hand-back", "mark"}
 
 UNTRIED = {
     "sudo apt install": "changes the machine",
@@ -30,6 +29,8 @@ UNTRIED = {
     "export ": "changes only the reader's shell",
     "docker compose": "needs a Docker engine",
     "dask ": "serves until it is ended; the tests of evaluation start a cluster",
+    "ros2 bag record": "needs rosbag2; its pattern is checked against the recorder's topics",
+    "ros2 launch heed_ros gazebo": "needs ros_gz_bridge; test/gazebo runs its world on a relay",
     "ros2 launch turtlebot3_": "is the robot's own software",
     "ros2 launch turtlebot4_": "is the robot's own software",
     "ros2 launch nav2_bringup": "is Nav2's",
@@ -71,13 +72,26 @@ def commands(block):
     return [words for line in bare if (words := shlex.split(line, comments=True))]
 
 
+LINES = [words for page in PAGES for block in blocks(page) for words in commands(block)]
+
+
+def assigned(words):
+    return dict(word.split(":=", 1) for word in words if ":=" in word)
+
+
+def needs_ros(words):
+    if words[0] == "heed":
+        return words[1] in TO_A_ROBOT and "--curiosity" not in words
+    return begins(words, "ros2 ", ".ros/") and not begins(words, *UNTRIED)
+
+
 def begins(words, *beginnings):
     return " ".join(words).startswith(beginnings)
 
 
 def furnish(folder):
     """Give a folder what every page takes for granted: the checkout's files, a map and a site."""
-    for name in ("config", "docker"):
+    for name in ("config", "docker", ".ros"):
         (folder / name).symlink_to(ROOT / name)
     save(folder, "floor", replace(floor(12, 12, resolution=0.1), origin=(-3.0, -3.0)))
     (folder / "lab.yaml").write_text(LAB)

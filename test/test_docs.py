@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from contextlib import nullcontext
+from itertools import filterfalse
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -22,11 +23,9 @@ from heed.evaluation import workers
 from heed.jobs import InlineJobs
 from heed.settings import Settings
 from heed.sim.tally import Tally
-from manual import FENCED, ON_ROS, PAGES, ROOT, UNTRIED, begins, blocks, commands, furnish
+from manual import FENCED, LINES, PAGES, ROOT, UNTRIED, begins, blocks, commands, furnish, needs_ros
 
 HEED = get_command(app)
-TO_A_ROBOT = {"run", "status", "pause", "resume", "stop", "reweight", "reload", "estop", "confirm"}
-TO_A_ROBOT |= {"doctor", "prefer", "hand-back", "mark"}
 BRIEF = 0.5
 """Simulated seconds to which a run is cut, unless its page looks at a later time."""
 LONGER = {"README.md": 3.1, "explain.md": 12.5, "bags.md": 13.0}
@@ -125,13 +124,6 @@ def subcommand(words):
 
 
 def run_heed(words):
-    if words[0] in TO_A_ROBOT and "--curiosity" not in words:
-        # Only read, since where ROS is sourced it would reach a robot. The ROS tests run its like.
-        command, rest = subcommand(words)
-        given = command.make_context("heed", rest).params
-        if task := given.get("task") or given.get("node"):
-            Simulation.load("lab.yaml").agent.pilot.executive.start(task)
-        return
     line = shlex.join(["heed", *words])
     ran = CliRunner().invoke(app, [*words, *SHORTER.get(words[0], ())], catch_exceptions=False)
     assert ran.exit_code in ((0, 1) if MAY_FAIL.match(line) or words == ["demo"] else (0,)), (
@@ -155,7 +147,7 @@ def run_command(words):
         (written := Path(f"echoed-{words[3]}")).write_text(words[1])
         check(written)
     else:
-        assert begins(words, *ON_ROS, *UNTRIED), f"no test tries `{shlex.join(words)}`"
+        assert begins(words, *UNTRIED), f"no test tries `{shlex.join(words)}`"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
@@ -175,7 +167,7 @@ def test_the_snippets_of_a_page_work_in_their_order(page, desk, monkeypatch):
             case "python":
                 exec(compile(block.text, page.name, "exec"), {"__name__": "__main__"})
             case "sh":
-                for words in commands(block):
+                for words in filterfalse(needs_ros, commands(block)):
                     run_command(words)
             case "xml":
                 assert ElementTree.fromstring(block.text).tag == "launch"
@@ -193,8 +185,7 @@ def test_no_fence_is_overlooked():
 
 
 def test_every_excuse_is_needed():
-    lines = [words for page in PAGES for block in blocks(page) for words in commands(block)]
-    assert [start for start in UNTRIED if not any(begins(words, start) for words in lines)] == []
+    assert [start for start in UNTRIED if not any(begins(words, start) for words in LINES)] == []
 
 
 def test_the_commands_in_running_text_exist_with_their_options():

@@ -121,7 +121,8 @@ class Graph:
             0.2, lambda: replies.append(client.call_async(service.Request(**request)))
         )
         self.until(lambda: any(reply.done() for reply in replies), f"a reply from {name}")
-        timer.cancel()
+        self.node.destroy_timer(timer)
+        self.node.destroy_client(client)
         return next(reply.result() for reply in replies if reply.done())
 
     def until(self, condition, what, timeout=PATIENCE):
