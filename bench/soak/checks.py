@@ -26,9 +26,9 @@ LEAST_DRAIN = 600.0
 WARM_UP = 1 / 3
 """The share of a soak in which memory may grow, as models load and bounded stores fill."""
 MOST_MEGABYTES, MOST_OBJECTS = 5.0, 2000
-"""By which a process may grow after that, by the median slope between its samples, or by the rise of
-its floor, which shows a step. The heap swells by tens of MB for a while when a model trains, which
-would tilt a fitted line."""
+"""By which a process may grow after that, by the median slope between its samples, or by the rise
+of its floor, which shows a step. The heap swells by tens of MB for a while when a model trains,
+which would tilt a fitted line."""
 FLOOR = 3
 """The samples at either end of which the least is the floor."""
 
