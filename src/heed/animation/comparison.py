@@ -24,14 +24,14 @@ from heed.animation.canvas import (
     Rgb,
 )
 from heed.animation.map_panel import MapPanel
-from heed.errors import InputError, Origin
+from heed.errors import InputError
 from heed.executive.decision import Decision
 from heed.executive.memory import ROOT
 from heed.executive.syntax import parse_call
 from heed.executive.weights import Weights
 from heed.files.atomic import write_atomically
 from heed.files.document import Document
-from heed.files.outputs import check_writable
+from heed.files.outputs import check_writable, writing
 from heed.geometry import Point
 from heed.maps import MapFile
 from heed.settings import Settings
@@ -124,10 +124,8 @@ def before_and_after(
         run.draw(page.part(left, top, map_panel.WIDTH, PANEL_HEIGHT), name, colours, longest)
     _legend(page.part(MARGIN, page.height - 40, WIDTH - 2 * MARGIN, LINE), colours)
     Image.fromarray(page.pixels).save(png := io.BytesIO(), "PNG")
-    try:
+    with writing(picture):
         write_atomically(picture, png.getvalue(), durable=False)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", Origin(picture)) from None
 
 
 def _legend(row: Canvas, colours: Mapping[str, Rgb]) -> None:

@@ -104,20 +104,17 @@ def write_entry(path: Path, section: str, name: str, value: str) -> None:
     from heed.files.atomic import write_atomically
     from heed.files.document import Document
     from heed.files.editing import with_entry
+    from heed.files.outputs import writing
     from heed.scenario import Scenario
 
     text, replaced = "", None
-    try:
+    with writing(path):
         if path.exists():
             replaced = getattr(Document(path).validate(Scenario), section).get(name)
             if not os.access(path, os.W_OK):
                 raise InputError("is read-only", Origin(path))
             text = path.read_bytes().decode()
         write_atomically(path, with_entry(text, section, name, value), durable=True)
-    except UnicodeDecodeError:
-        raise InputError("cannot be edited. Save it as UTF-8.", Origin(path)) from None
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
     typer.echo(f"{path}: {name} is {value}{f' (it was {replaced})' if replaced else ''}")
 
 

@@ -13,6 +13,7 @@ from heed.errors import InputError, Origin
 from heed.files.atomic import write_atomically
 from heed.files.document import Document
 from heed.files.editing import with_entry, with_scalar
+from heed.files.outputs import writing
 from heed.robot import Robot
 from heed.shipped import CONFIG
 
@@ -39,7 +40,7 @@ def check_profile(path: Path) -> None:
 def write_mask(path: str | Path, own: OwnBody, robot: Robot) -> None:
     """Add to a profile's masks, and keep the rest of its text. A new file describes `robot`."""
     check_profile(path := Path(path))
-    try:
+    with writing(path):
         if path.exists():
             robot, text = Document(path).validate(Robot), path.read_bytes().decode()
         else:
@@ -56,10 +57,6 @@ def write_mask(path: str | Path, own: OwnBody, robot: Robot) -> None:
         if (radius := radius_with(own, robot)) > robot.radius:
             text = with_scalar(text, "radius", f"{radius:g}")
         write_atomically(path, text, durable=True)
-    except UnicodeDecodeError:
-        raise InputError("cannot be edited. Save it as UTF-8.", Origin(path)) from None
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
 
 
 def _one_line(value: object) -> str:

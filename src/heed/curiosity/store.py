@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from heed.curiosity.faculty import Learned
 from heed.errors import InputError, Origin
 from heed.files.atomic import write_atomically
+from heed.files.outputs import writing
 
 VERSION = 1
 ENDING = ".npz"
@@ -70,10 +71,8 @@ def write_knowledge(path: str | Path, knowledge: Knowledge) -> None:
     archive = io.BytesIO()
     np.savez_compressed(archive, **arrays)
     _check_size(ZipFile(archive), path)  # what could not be read again must not replace what can
-    try:
+    with writing(path):
         write_atomically(path, archive.getvalue(), durable=True)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
 
 
 def read_knowledge(path: str | Path) -> Knowledge:

@@ -6,10 +6,11 @@ import yaml
 from pydantic import Field
 
 from heed.emotion.fear_memory import MOST_PLACES, FearedPlace, Fears
-from heed.errors import InputError, Origin
+from heed.errors import InputError
 from heed.files.atomic import write_atomically
 from heed.files.document import Document
 from heed.files.model import Fraction, Model, Version
+from heed.files.outputs import writing
 from heed.maps import Map
 from heed.scenario import Position
 
@@ -53,7 +54,5 @@ def write_fears(path: str | Path, fears: Fears, floor: Map | None = None) -> Non
         for row in rows
     )
     text = f"{HEADER}{yaml.safe_dump(head, sort_keys=False)}places:\n{''.join(lines)}"
-    try:
+    with writing(Path(path)):
         write_atomically(Path(path), text, durable=True)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", Origin(Path(path))) from None

@@ -1,10 +1,12 @@
-"""Refuses at once a file that could not be written after a long run."""
+"""Says why a file cannot be written: at once, if that would only show after a long run."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from heed.errors import InputError
+from heed.errors import InputError, Origin
 
 
 def check_writable(path: Path) -> None:
@@ -24,3 +26,14 @@ def make_folder(folder: Path) -> None:
         TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(f"cannot write in '{folder}': {error.strerror}") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Refuse the file if it cannot be written, or its text cannot be read to be edited."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError("cannot be edited. Save it as UTF-8.", Origin(path)) from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", Origin(path)) from None
