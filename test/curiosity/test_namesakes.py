@@ -51,6 +51,15 @@ def test_curiosity_runs_its_own_schemas_and_none_of_the_users(tmp_path):
     assert any(any(frame.command) for frame in run)
 
 
+def test_a_shipped_schema_runs_alike_under_its_prefix_when_no_name_is_taken(tmp_path):
+    usual, run = (
+        [frame.command for frame in frames(room(tmp_path, "{}", tasks=[task]), until=3)]
+        for task in ("wander", "heed.wander")
+    )
+    assert run == usual
+    assert any(map(any, run))
+
+
 def test_a_flat_robot_does_not_run_the_users_ask_for_help(tmp_path):
     own = "schemas:\n  ask_for_help: {steps: [goto(goal)]}"
     sim = room(tmp_path, own, tasks=["wait"], battery={"charge": 0.05})

@@ -60,25 +60,23 @@ class Curiosity:
 
     def step(self, experience: Experience) -> dict[str, float]:
         """Return the signals that are new. Each faculty hears those of the ones before it."""
-        if self._taken:
-            winners = {
-                resource: node.removeprefix(SHIPPED)
-                for resource, node in experience.winners.items()
-                if node not in self._taken
-            }
-            activations = self._shipped(experience.activations)
-            experience = replace(experience, activations=activations, winners=winners)
+        activations = self._shipped(experience.activations)
+        winners = {
+            resource: node.removeprefix(SHIPPED)
+            for resource, node in experience.winners.items()
+            if node not in self._taken
+        }
         news: dict[str, float] = {}
         if self.enabled and abs(experience.percepts.time - self._beat) >= BEAT:
             # By now the decisions hold these, and let them lapse when they should.
             self._beat, self._newest = experience.percepts.time, {}
             news["curiosity.awake"] = 1.0
-            if not self._checked and CURIOUS in experience.activations:
+            if not self._checked and CURIOUS in activations:
                 self._checked = True
                 if find_spec("torch") is None:
                     logging.getLogger("heed").warning(NO_TORCH)
         signals = ChainMap(self._newest, experience.signals)  # type: ignore[arg-type]
-        heard = replace(experience, signals=signals)
+        heard = replace(experience, signals=signals, activations=activations, winners=winners)
         for faculty in self.faculties.values():
             if own := faculty.step(heard):
                 self._newest.update(own)
@@ -128,8 +126,6 @@ class Curiosity:
 
     def _shipped(self, activations: Mapping[str, float]) -> Mapping[str, float]:
         """Return them under the names that the faculties know, less the user's namesakes."""
-        if not self._taken:
-            return activations
         return {n.removeprefix(SHIPPED): a for n, a in activations.items() if n not in self._taken}
 
     @property
