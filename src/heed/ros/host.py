@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import rclpy
 from pydantic import ValidationError
@@ -29,11 +29,12 @@ from heed.home import state_folder
 from heed.messages.fields import NANOSECONDS
 from heed.robot import Robot, load_robot
 from heed.ros.endings import ENDINGS
-from heed.ros.membership import own_site
 from heed.ros.parameters import Parameters
 from heed.ros.topics import SETTINGS, Topic
 from heed.settings import Settings
-from heed.site import Site
+
+if TYPE_CHECKING:
+    from heed.site import Site
 
 try:
     from rclpy.experimental.events_executor import EventsExecutor as Executor
@@ -71,11 +72,15 @@ class Host(Node, Generic[P]):  # type: ignore[misc]
             self.advertise(SETTINGS).publish(SETTINGS.type(data=json.dumps(own)))
 
     @cached_property
-    def site(self) -> Site:
+    def site(self) -> "Site":
         return self.load_site()
 
-    def load_site(self) -> Site:
+    def load_site(self) -> "Site":
         """Read the scenario as it is on disk now."""
+        # They take 4 MB, which a guard that is told its robot has no use for.
+        from heed.ros.membership import own_site
+        from heed.site import Site
+
         # An empty file is a scenario with no map and no task.
         site = Site.load(self.options.scenario or os.devnull, robot=self.options.robot)
         if self.hosts_team:

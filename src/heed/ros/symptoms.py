@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from heed.curiosity.portrait import Portrait
 from heed.settings.guard import GuardSettings
+
+if TYPE_CHECKING:  # the guard imports this module
+    from heed.curiosity.portrait import Portrait
 
 NODES = ("perception", "executive", "guard")
 STANDBY = "guard_standby"
@@ -131,7 +133,7 @@ class Symptoms:
     """Whether a joypad has the wheels."""
     silent: frozenset[str] = frozenset()
     """The INNER nodes that the executive has heard, and hears no longer."""
-    portrait: Portrait | None = None
+    portrait: "Portrait | None" = None
     guard: GuardSettings | None = None
     """Only its latency and standoff are asked for."""
     teammates: Mapping[str, bool] = field(default_factory=dict)
