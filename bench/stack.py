@@ -2,15 +2,17 @@
 
 The nodes are those of a launch with no arguments, by the wall clock as on a robot. This process is
 their robot, and is not counted: the simulated Waffle Pi of the demo, which searches the flat for
-the red object, with odometry at 20 Hz, scans at 10 Hz and 640x480 images at 15 Hz. All that the
-nodes start is counted with them, such as the planner's worker; `ros2 launch` itself is not.
+the red object, with odometry at 20 Hz, scans at 10 Hz and 640x480 images at 15 Hz, as JPEG and
+then raw. All that the nodes start is counted with them, such as the planner's worker and the
+guard's standby; `ros2 launch` itself is not.
 
 The small form runs alone. RSS counts a library once for each process, and so is more than the stack
 takes. PSS shares it out among all who use it, this process too, and so is less. The target is held
 against what lies between, which is the PSS on a machine that runs nothing else.
 
 The ordinary form runs beside as many empty nodes on `rclpy.spin`, which get the same readings. Each
-has the subscriptions of one of Heed's, and publishes empty messages at the rates that one did.
+has the subscriptions of one of Heed's, and publishes empty messages at the rates that one did. The
+guard's standby has no empty twin.
 """
 
 import argparse
@@ -21,6 +23,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +37,7 @@ from rclpy.topic_endpoint_info import TopicEndpointInfo
 from heed.ros import topics
 from heed.ros.messages.paths import interface
 from heed.ros.nodes.small import USUAL
+from heed.ros.symptoms import STANDBY
 from heed.shipped import shipped
 
 SCENARIO = shipped("scenarios")["demo"]
@@ -184,22 +188,26 @@ def heard_topics(
     for topic, (kind, *_) in node.get_topic_names_and_types():
         subscribers = node.get_subscriptions_info_by_topic(topic)
         if topic.startswith(f"{space}/") and subscribers:
-            yield topic, kind, node.get_publishers_info_by_topic(topic), subscribers
+            publishers = node.get_publishers_info_by_topic(topic)
+            yield topic, kind, [p for p in publishers if p.node_name != STANDBY], subscribers
 
 
 def main() -> None:
     forms = {"small": small, "ordinary": ordinary}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=20, help="of each measurement")
+    parser.add_argument("--seconds", type=float, default=15, help="of each measurement")
     parser.add_argument("--only", choices=forms)
-    parser.add_argument("--images", choices=CAMERAS, default="compressed")
+    parser.add_argument("--images", choices=CAMERAS, help="only this kind")
     options = parser.parse_args()
     with private_folder():
-        for form in [options.only] if options.only else forms:
-            print(f"The {form} form, with {options.images} images", flush=True)
+        for form, images in product(
+            [options.only] if options.only else forms,
+            [options.images] if options.images else CAMERAS,
+        ):
+            print(f"The {form} form, with {images} images", flush=True)
             with ExitStack() as cleanup:
-                probe = Probe(rclpy.create_node(f"{form}_probe"), cleanup)
-                forms[form](probe, Camera(CAMERAS[options.images], cleanup), options.seconds)
+                probe = Probe(rclpy.create_node(f"{form}_{images}_probe"), cleanup)
+                forms[form](probe, Camera(CAMERAS[images], cleanup), options.seconds)
 
 
 if __name__ == "__main__":
