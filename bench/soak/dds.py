@@ -44,6 +44,8 @@ KILLS = (0.04, 0.08, 0.12, 0.16, 0.85, 0.88, 0.91, 0.94, 0.97)
 """When a process is killed, as shares of the soak."""
 DRIVING, WAIT = 0.15, 0.02
 """m/s at which the guard is killed, and the share of the soak for which that is waited for."""
+EXECUTIVES, ANSWER = ("executive", "small"), 2.0
+"""They are spared for so many s after an order: a stop that they could not confirm seems a loss."""
 MOST_MEGABYTES = 2.0
 """By which a process may grow in the quarter of an hour that is judged."""
 TICK = 0.05
@@ -71,6 +73,7 @@ class Soak:
         self._truths, self._states = (graph.record(t) for t in (topics.TRUTH, topics.GUARD_STATE))
         self._override = graph.publisher(topics.OVERRIDE)
         self._held, self._speed, self._distance = False, 0.0, 0.0
+        self._ordered = 0.0
         self._doomed: deque[tuple[str, float]] = deque()
         """Who is to be killed, and by when."""
         self._unguarded: tuple[float, float] | None = None
@@ -102,6 +105,7 @@ class Soak:
             raise TimeoutError("the machine is too busy to simulate at half of real time")
         while self.diary and self.diary[0][0] <= self.now and self.dispatcher.ready:
             self.diary.popleft()[1]()
+            self._ordered = self.now
         troubles = {t.kind: t for t in self._campaign.troubles if t.at <= self.now < t.until}
         if (takeover := troubles.get("takeover")) or self._held:
             self._held, (forward, turn) = (
@@ -113,7 +117,7 @@ class Soak:
             )
         self.guarded.update(re.sub(r"[\d.]+", "#", state.reason) for state in self._states)
         self._guard_heard = wall if self._states else self._guard_heard
-        self._speed = self._states[-1].forward if self._states else self._speed
+        self._speed = abs(self._states[-1].forward) if self._states else self._speed
         self._states.clear()
         if not self._truths:
             return
@@ -159,13 +163,15 @@ class Soak:
             return
         if not megabytes(pid := self.processes[name]):
             return
+        if name in EXECUTIVES and self.now < self._ordered + ANSWER:
+            return
         os.kill(pid, signal.SIGKILL)
         print(f"  {self.now:.0f} s: killed {name}, at {self._speed:.2f} m/s", file=sys.stderr)
         self._doomed.popleft()
         self.kills[name] += 1
         if name == "guard" and driving:
             self._unguarded, self._speed = (self.now, self._distance), 0.0
-        if name in ("executive", "small"):
+        if name in EXECUTIVES:
             self.dispatcher.mourn()
 
 
