@@ -13,6 +13,7 @@ services:
       - gazebo.launch.xml
       - scenario:=${SCENARIO:-cottage}
       - gui:=${GUI:-false}
+      - small:=${SMALL:-false}
       - record:=${RECORD:-false}
       - console:=${CONSOLE:-false}
       - console_host:=0.0.0.0  # the container's; `ports` says who can reach it
@@ -28,6 +29,7 @@ services:
       - ${SITE:-.}:/site
       - /tmp/.X11-unix:/tmp/.X11-unix:ro
     shm_size: 256mb
+    init: true  # to reap the workers of a node that has died
 
   robot:
     profiles: [robot]
@@ -36,7 +38,7 @@ services:
     command: >-
       ros2 launch heed_ros turtlebot.launch.xml
       ${ROBOT:+robot:=$ROBOT} ${SCENARIO:+'scenario:=$SCENARIO'} ${FEARS:+'fears:=$FEARS'}
-      ${RECORD:+'record:=$RECORD'} ${CONSOLE:+console:=$CONSOLE}
+      ${SMALL:+small:=$SMALL} ${RECORD:+'record:=$RECORD'} ${CONSOLE:+console:=$CONSOLE}
       ${CONSOLE_HOST:+console_host:=$CONSOLE_HOST} ${CONSOLE_PORT:+console_port:=$CONSOLE_PORT}
     environment:
       ROS_DOMAIN_ID: ${ROS_DOMAIN_ID:-0}
@@ -45,3 +47,4 @@ services:
     # DDS needs the host's network to find the robot, and its shared memory for drivers on the host.
     network_mode: host
     ipc: host
+    init: true
