@@ -16,6 +16,7 @@ def test_a_holder_runs_every_cycle_and_a_loser_as_often_as_it_is_active(rig):
 
 def test_proposals_outlast_a_change_of_tasks_and_a_decision_keeps_its_own(rig):
     robot = rig()
+    assert robot.step().proposals == {}
     first = robot.start("drive(first)", 9)
     robot.start("drive(faint)", 0.01)
     before = robot.step()
