@@ -162,7 +162,8 @@ class Trip:
             return Velocity(-speed, 0.0)
 
         # Wheels that move the robot neither way are slipping or held, and nothing need be ahead.
-        if speed and backed < BACK_OFF and not world.hazards:
+        wedged = self._hemmed_in and room < TIGHT
+        if speed and backed < BACK_OFF and not (world.hazards or wedged):
             self._hindrance = "the wheels do not move the robot"
             # Or the guard bars the way back, and the marks of narrow gaps have shut the robot in.
             world.grid.forget_felt(before=world.now)

@@ -6,6 +6,7 @@ Of a fan of headings about the aim, the follower takes the one with the least
     (heading − aim)² + CROWDING · mean over probes along it of (shortfall / berth)²
 
 where the shortfall is how much less than the berth would be left beside the body at a probe.
+A heading on which the guard would not let the robot set off costs far more.
 """
 
 import math
@@ -16,6 +17,7 @@ from heed.arrays import FloatArray
 from heed.geometry import Pose, Velocity
 from heed.navigation.route import Route
 from heed.robot import Robot
+from heed.settings.guard import GuardSettings
 
 LOOKAHEAD = 0.4
 """m along the route to the point that is aimed for."""
@@ -24,8 +26,12 @@ PROBES = np.array([0.2, 0.45, 0.7, 1.0])
 """Where a heading is probed, as shares of the way to the aim."""
 CROWDING = 2.5
 """rad²; what it is worth turning aside not to graze something."""
-GRAZING, BARRED = 0.03, 0.3
-"""m beyond the margin within which a point stops the robot at once, and the shortfall² that is."""
+LEAST_RUN = 0.01
+"""m beyond the guard's stand-off that have to be clear for the robot to set off."""
+BARRED = 60.0
+"""rad²; the cost of a heading on which they are not."""
+LAST_STRETCH = 0.2
+"""m from the aim within which to be stopped is to have arrived."""
 TURN_GAIN = 3.0
 """1/s; rad/s of turn for each radian off the heading."""
 FULL_SPEED_WITHIN, STANDING_BEYOND = 0.45, 1.2
@@ -41,9 +47,10 @@ _SQUARING = np.stack((-2 * _X, -2 * _Y, np.ones_like(_X)), axis=2)
 
 
 class Follower:
-    def __init__(self, robot: Robot, *, berth: float, margin: float) -> None:
-        """`berth` is the gap that is wanted beside the body, and `margin` the least one."""
-        self._robot, self._berth, self._margin = robot, berth, margin
+    def __init__(self, robot: Robot, guard: GuardSettings, *, berth: float) -> None:
+        """`berth` is the gap that is wanted beside the body."""
+        self._robot, self._berth, self._margin = robot, berth, guard.margin
+        self._width, self._least_run = robot.radius + guard.margin, guard.standoff + LEAST_RUN
 
     def follow(self, route: Route, pose: Pose, obstacles: FloatArray) -> Velocity:
         """Return the command that follows a route. Obstacles are points of shape (n, 2)."""
@@ -74,7 +81,7 @@ class Follower:
 
     def free_run(self, obstacles: FloatArray) -> float:
         """Return how far the body can go straight ahead before it is within its margin."""
-        width = self._robot.radius + self._margin
+        width = self._width
         x, y = obstacles[(np.abs(obstacles[:, 1]) < width) & (obstacles[:, 0] > 0)].T
         return max(float((x - np.sqrt(width**2 - y * y)).min(initial=np.inf)), 0.0)
 
@@ -86,11 +93,12 @@ class Follower:
         shortfall = np.maximum(1 - gaps / self._berth, 0) ** 2
         # Whatever the berth, a heading that cannot be driven is worse than any that can.
         shortfall += (np.maximum(self._margin + 0.01 - gaps, 0) * 40) ** 2
-        # What the body is about to graze lies short of the first probe, and would hold it for good.
-        width = self._robot.radius + self._margin
-        if (close := terms[2] < (width + GRAZING) ** 2).any():
-            points = (facing[0, close] + 1j * facing[1, close]) * np.exp(-1j * FAN)[:, None]
-            shortfall[0] += BARRED * ((points.real > 0) & (np.abs(points.imag) < width)).any(axis=1)
         # Close to the route's end the aim matters more: it may lie near a wall on purpose.
         costs = FAN**2 + CROWDING * (reach / LOOKAHEAD) ** 2 * shortfall.sum(axis=0) / len(PROBES)
+        # What holds the robot at once lies short of the first probe.
+        close = terms[2] < (self._width + self._least_run) ** 2
+        if reach > LAST_STRETCH and close.any():
+            points = (facing[0, close] + 1j * facing[1, close]) * np.exp(-1j * FAN)[:, None]
+            swept = np.abs(points - np.minimum(points.real, self._least_run)) < self._width
+            costs += BARRED * (swept & (points.real > 0)).any(axis=1)
         return math.remainder(aim + FAN[costs.argmin()], math.tau)

@@ -86,8 +86,8 @@ class World:
 
     def follower(self, wider: float = 0.0) -> Follower:
         """Return what steers this robot along a route, with so many m more than the usual berth."""
-        berth, margin = self.settings.navigation.berth + wider, self.settings.guard.margin
-        return Follower(self.briefing.robot, berth=berth, margin=margin)
+        berth = self.settings.navigation.berth + wider
+        return Follower(self.briefing.robot, self.settings.guard, berth=berth)
 
     def rebrief(self, told: Briefing) -> None:
         """Take up new places, colours and objects. The robot and its maps stay as they are."""
