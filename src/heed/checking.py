@@ -79,7 +79,7 @@ def _check_scenario(document: Document) -> str:
 
 def _check_map(document: Document) -> str:
     floor = load_map(document.path)
-    return f"a valid map, with {floor.free.sum() * floor.resolution**2:.0f} m² free"
+    return f"a valid map, with {floor.free.sum() * floor.resolution**2:.0f} square metres free"
 
 
 def _check_robot(document: Document) -> str:
