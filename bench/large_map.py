@@ -16,6 +16,7 @@ the building, as if the robot had come from the far corner. It has to grow again
 In "goto, SLAM" all of the building arrives on `map` every 5 s, each time reaching 5 m further. Its
 cycles include copying, comparing and reading the message, and a step of laying it, as on ROS.
 "crossing" drives all the way from one corner to the other, and is not run inline.
+SciPy is imported ahead for the patrol, which on a robot does so in curiosity's own node.
 Memory is the peak of the agent's process, with the simulator, over that before the agent is made.
 """
 
@@ -29,6 +30,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from functools import partial
+from importlib import import_module
 from itertools import count, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -183,6 +185,8 @@ def run(folder: Path, mission: str, seconds: float, seed: int, *, inline: bool) 
     site, settings = Site.load(scenario), Settings()
     worker = None if inline else Worker(preload="heed.pilot")
     jobs, physics = Jobs(worker), Physics(site, settings.sim, seed)
+    if mission in ("be_curious", "wander"):
+        import_module("scipy.sparse.csgraph")
     memory = peak_memory()
     agent = Agent(site, settings, jobs, stream(seed, "curiosity"))
     grid, period = agent.pilot.world.grid, 1 / settings.executive.rate

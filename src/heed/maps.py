@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from zlib import crc32
 
 import numpy as np
-from PIL import Image
 from pydantic import ConfigDict, Field
 
 from heed.arrays import BoolArray, ByteArray
@@ -88,6 +87,9 @@ def load_map(path: str | Path) -> Map:
 
 def _read_image(document: Document, written: str) -> tuple[ByteArray, BoolArray]:
     """Return each pixel's shade and whether it is opaque, with the lowest y first."""
+    # Slow to import. Without these two plugins at hand, Pillow would import all its fifty.
+    from PIL import Image, PngImagePlugin, PpmImagePlugin  # noqa: F401
+
     path, origin = document.beside(written, "image"), document.origin("image")
     if not path.is_file():
         images = (file.name for kind in ("*.pgm", "*.png") for file in path.parent.glob(kind))

@@ -101,6 +101,11 @@ def marker_detector(marker: int) -> str:
     return f"marker {marker}"
 
 
+def _check_span(key: str, start: float, until: float | None) -> None:
+    if until is not None and until <= start:
+        raise BadKey("until", f"'until' must be later than '{key}' ({start:g} s)")
+
+
 class Obstacle(Model):
     at: Position
     radius: Positive = 0.15
@@ -110,8 +115,7 @@ class Obstacle(Model):
 
     @model_validator(mode="after")
     def _goes_after_it_comes(self) -> "Obstacle":
-        if self.until is not None and self.until <= self.since:
-            raise BadKey("until", f"'until' must be later than 'from' ({self.since:g} s)")
+        _check_span("from", self.since, self.until)
         return self
 
 
@@ -167,11 +171,6 @@ class Battery(Model):
     sag: Fraction = Field(0.0, description="by how much less it reads at full speed")
 
 
-def _check_span(at: float, until: float | None) -> None:
-    if until is not None and until <= at:
-        raise BadKey("until", f"'until' must be later than 'at' ({at:g} s)")
-
-
 class Fault(Model):
     kind: Keyword[
         Literal[
@@ -197,7 +196,7 @@ class Fault(Model):
 
     @model_validator(mode="after")
     def _ends_after_it_begins(self) -> "Fault":
-        _check_span(self.at, self.until)
+        _check_span("at", self.at, self.until)
         return self
 
 
@@ -239,7 +238,7 @@ class Partition(Model):
 
     @model_validator(mode="after")
     def _ends_after_it_begins(self) -> "Partition":
-        _check_span(self.at, self.until)
+        _check_span("at", self.at, self.until)
         return self
 
 
@@ -295,6 +294,11 @@ class Scenario(Model):
     schemas: Several[str] = ()
     tasks: Several[Job] = ()
     time_limit: Positive = 600.0
+
+    @property
+    def palette(self) -> dict[str, Colour]:
+        """The shipped colours and its own."""
+        return COLOURS | self.colours
 
     def of(self, name: str) -> "Scenario":
         """Return the scenario with one robot's own keys in place of the defaults."""

@@ -11,7 +11,7 @@ from heed.files.document import Document
 from heed.geometry import Point, Pose
 from heed.maps import Map, load_map
 from heed.robot import Robot, load_robot, profile_path
-from heed.scenario import COLOURS, MARKER_COUNTS, Colour, Object, Scenario
+from heed.scenario import MARKER_COUNTS, Colour, Object, Scenario
 from heed.shipped import shipped
 
 
@@ -67,18 +67,7 @@ class Site:
             path = shipped("scenarios").get(str(path), path)
         document = Document(path)
         scenario = document.validate(Scenario)
-        palette = COLOURS | scenario.colours
-        for name, item in scenario.objects.items():
-            if item.colour is not None and item.colour not in palette:
-                origin = document.origin("objects", name, "colour")
-                raise unknown("colour", item.colour, palette, origin)
-            if (item.marker or 0) >= (count := MARKER_COUNTS[scenario.markers]):
-                cause = f"the dictionary '{scenario.markers}' has markers 0 to {count - 1} only"
-                origin = document.origin("objects", name, "marker")
-                raise InputError(f"{cause}. Name a larger one under 'markers:'.", origin)
-            if item.detector is None and not item.known and name.lower() not in palette:
-                cause = f"'{name}' cannot be found: give it a colour, a marker or 'known: true'"
-                raise InputError(cause, document.origin("objects", name))
+        _check_objects(scenario, document)
         _check_team(scenario, document)
         folder, origin = document.path.parent, document.origin("robot")
         return cls(
@@ -131,17 +120,15 @@ class Site:
     @property
     def objects(self) -> dict[str, Object]:
         """The scenario's objects. One that is named after a colour has it, unless it says not."""
-        palette = COLOURS | self.scenario.colours
         return {
             name: item.model_copy(update={"colour": name.lower()})
-            if item.detector is None and name.lower() in palette
+            if item.detector is None and name.lower() in self.scenario.palette
             else item
             for name, item in self.scenario.objects.items()
         }
 
     def briefing(self) -> Briefing:
-        scenario = self.scenario
-        colours = COLOURS | scenario.colours
+        scenario, colours = self.scenario, self.scenario.palette
         places = {"home": Place(*self.start.position)}
         if scenario.dock is not None:
             places["dock"] = Place(*scenario.dock)
@@ -193,6 +180,21 @@ class Site:
             if self.start.distance_to(centre) < radius + size:
                 cause = f"the start {list(start)} puts {who} inside {what} at {list(centre)}"
                 raise InputError(f"{cause}. Keep them {radius + size:g} m apart.", origin)
+
+
+def _check_objects(scenario: Scenario, document: Document) -> None:
+    palette = scenario.palette
+    for name, item in scenario.objects.items():
+        if item.colour is not None and item.colour not in palette:
+            origin = document.origin("objects", name, "colour")
+            raise unknown("colour", item.colour, palette, origin)
+        if (item.marker or 0) >= (count := MARKER_COUNTS[scenario.markers]):
+            cause = f"the dictionary '{scenario.markers}' has markers 0 to {count - 1} only"
+            origin = document.origin("objects", name, "marker")
+            raise InputError(f"{cause}. Name a larger one under 'markers:'.", origin)
+        if item.detector is None and not item.known and name.lower() not in palette:
+            cause = f"'{name}' cannot be found: give it a colour, a marker or 'known: true'"
+            raise InputError(cause, document.origin("objects", name))
 
 
 def _check_team(scenario: Scenario, document: Document) -> None:

@@ -38,26 +38,23 @@ class Worker(Executor):
 
     def __init__(self, preload: str) -> None:
         """Start the process, and have it import the module `preload` ahead of the first job."""
-        self._preload = preload
-        self._pool = self._start()
+        self._first = partial(import_module, preload)
+        self._pool = _spawn(self._first)
         self._courier = ThreadPoolExecutor(1)
 
     def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        def deliver() -> T:
-            try:
-                return self._pool.submit(work, *args, **kwargs).result()
-            except BrokenProcessPool:
-                self._pool = self._start()
-                return self._pool.submit(work, *args, **kwargs).result()
-
-        return self._courier.submit(deliver)
+        return self._courier.submit(self._deliver, partial(work, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._courier.shutdown(wait, cancel_futures=cancel_futures)
         self._pool.shutdown(wait, cancel_futures=cancel_futures)
 
-    def _start(self) -> ProcessPoolExecutor:
-        return _spawn(partial(import_module, self._preload))
+    def _deliver(self, job: Callable[[], T]) -> T:
+        try:
+            return self._pool.submit(job).result()
+        except BrokenProcessPool:
+            self._pool = _spawn(self._first)
+            return self._pool.submit(job).result()
 
 
 class OccasionalWorker(Executor):

@@ -28,7 +28,7 @@ from heed.animation.trail import Trail
 from heed.arrays import BoolArray, ByteArray, FloatArray
 from heed.emotion.expression import FEARED, FEARED_RADIUS, feared_opacity
 from heed.geometry import Point, Pose
-from heed.scenario import COLOURS, OBJECT_SIZE, Obstacle
+from heed.scenario import OBJECT_SIZE, Obstacle
 from heed.sim.frame import Frame
 from heed.sim.paint import rgb
 from heed.sim.simulation import Simulation
@@ -83,7 +83,7 @@ class MapPanel:
         span = np.ones((math.ceil(1 / (self._scale * floor.resolution)),) * 2, np.uint8)
         walls = cv2.dilate(floor.occupied.astype(np.uint8), span) > 0
         self._ground[self._pixels_of(walls, floor.resolution, floor.origin)] = WALL
-        palette = COLOURS | site.scenario.colours
+        palette = site.scenario.palette
         self.paints = {
             name: rgb(palette[item.colour]) if item.colour else PAPER
             for name, item in site.objects.items()

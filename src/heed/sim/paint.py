@@ -7,7 +7,7 @@ import numpy as np
 
 from heed.arrays import ByteArray
 from heed.perception.markers import dictionary
-from heed.scenario import COLOURS, MARKER_SIZE, OBJECT_SIZE, Colour
+from heed.scenario import MARKER_SIZE, OBJECT_SIZE, Colour
 from heed.site import Site
 
 TEXELS = 160
@@ -26,7 +26,7 @@ def rgb(colour: Colour) -> tuple[int, int, int]:
 
 def faces(site: Site) -> dict[str, ByteArray]:
     """Return the RGB picture on the sides of each object; a single pixel for a plain one."""
-    palette = COLOURS | site.scenario.colours
+    palette = site.scenario.palette
     pictures: dict[str, ByteArray] = {}
     for name, item in site.objects.items():
         if item.marker is not None:

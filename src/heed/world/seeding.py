@@ -31,11 +31,8 @@ def seeded(floor: Map | None, mask: Map | None) -> Snapshot:
         if math.prod(shape) > MAX_CELLS:
             limit = f"the limit is {MAX_CELLS * CELL**2:,.0f} m². Crop it, or check its resolution."
             raise InputError(f"the map spans {width:.0f} m by {height:.0f} m; {limit}")
-    free, walls, keepout = (np.zeros(shape, bool) for _ in range(3))
-    if floor is not None:
-        free, walls = laid(floor, origin, shape)
-    if mask is not None:
-        keepout = laid(mask, origin, shape)[1]
+    free, walls = laid(floor, origin, shape) if floor else np.zeros((2, *shape), bool)
+    keepout = laid(mask, origin, shape)[1] if mask else np.zeros(shape, bool)
     return Snapshot(free, walls.copy(), walls, keepout, origin, mapped=floor is not None)
 
 

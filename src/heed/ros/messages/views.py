@@ -86,7 +86,8 @@ def grid_message(world: World, frame: str) -> OccupancyGrid:
 def map_message(
     floor: Map | Grid, frame: str, now: float = 0.0, keepout: BoolArray | None = None
 ) -> OccupancyGrid:
-    cells = np.full(floor.free.shape, UNKNOWN, np.int8)
+    data = array("b", [UNKNOWN]) * floor.free.size
+    cells = np.frombuffer(data, np.int8).reshape(floor.free.shape)
     cells[floor.free] = FREE
     if keepout is not None:
         cells[keepout] = KEPT_OUT
@@ -94,7 +95,7 @@ def map_message(
     message = OccupancyGrid(header=Header(stamp=stamp_message(ROS, now), frame_id=frame))
     message.info.height, message.info.width = map(int, cells.shape)
     message.info.resolution, message.info.origin = float(floor.resolution), _pose(*floor.origin)
-    message.data = array("b", cells.tobytes())
+    message.data = data
     return message
 
 
