@@ -92,8 +92,9 @@ class Grid:
         self._hit_at = np.zeros((RING, RING), np.float32)
         self._corner = 0, 0
         """The row and column that cell [0, 0] would have had in the seed."""
-        self._bits: dict[str, Bits] = {}
-        """What the snapshots since the last change share."""
+        self._charted: dict[str, Bits] = {}
+        self._judged: dict[str, Bits] = {}
+        """Packed layers, which snapshots share until they change."""
         self._footfalls: deque[FloatArray] = deque()
         self._epoch = 0.0
         """The time of the first sweep. Counted from it, a time fits single precision."""
@@ -107,6 +108,7 @@ class Grid:
             # Or the cycle in which the robot first nears an edge would have to copy it all.
             for corner in known_corners(briefing.map):
                 self._window(corner)
+            self.snapshot()  # likewise packs the walls ahead
 
     def cell(self, point: Point) -> tuple[int, int]:
         """Return the row and column that hold a point; they may lie beyond the edge."""
@@ -138,13 +140,12 @@ class Grid:
 
     def snapshot(self) -> Snapshot:
         """Return the cells as they are now."""
-        self._bits = self._bits or {
-            "free": Bits.of(self.free),
-            "occupied": Bits.of(self.occupied),
-            "walls": Bits.of(self._marks & _WALL),
-            "keepout": Bits.of(self.keepout),
-        }
-        return PackedSnapshot(self._bits, self.origin, self.mapped)
+        if not self._charted:
+            walls = self._marks & _WALL
+            self._charted = {"walls": Bits.of(walls), "keepout": Bits.of(self.keepout)}
+        if not self._judged:
+            self._judged = {"free": Bits.of(self.free), "occupied": Bits.of(self.occupied)}
+        return PackedSnapshot(self._charted | self._judged, self.origin, self.mapped)
 
     def sees(self, a: Point, b: Point) -> bool:
         """Return whether no occupied cell lies between two points, leaving their own aside."""
@@ -255,12 +256,13 @@ class Grid:
         np.bitwise_and(self._marks, _WALL, out=self.occupied.view(np.uint8))
         self.changes -= int(np.count_nonzero(self.occupied))
         self._marks &= ~_FELT
-        self._bits = {}
+        self._judged = {}
 
     def _lay(self, window: Window, charted: ByteArray) -> None:
         marks, evidence = self._marks[window], self._evidence[window]
         marks &= _FELT | _PASSING
         marks |= charted
+        self._charted = {}
         evidence *= ~_has(marks, _EXPLAINED) | (evidence < 0)
         evidence += (_has(marks, _FLOOR) & (evidence == 0)) * np.int8(PRESUMED)
         self._judge(window)
@@ -287,7 +289,7 @@ class Grid:
         self.changes += int(np.count_nonzero(occupied != self.occupied[window]))
         known = (evidence < 0) | self.free[window] | self.occupied[window]
         self.free[window], self.occupied[window] = known & ~occupied, occupied
-        self._bits = {}
+        self._judged = {}
 
     def _window(self, centre: Point) -> Window | None:
         """Return the cells in the lidar's range, growing to hold them; None past MAX_CELLS."""
@@ -305,7 +307,8 @@ class Grid:
             kept = layer if name != "keepout" or layer.any() else layer[:0]
             setattr(self, name, cut(kept, (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
-        self._corner, self._bits = (self._corner[0] + top, self._corner[1] + left), {}
+        self._corner = self._corner[0] + top, self._corner[1] + left
+        self._charted, self._judged = {}, {}
         return self._window(centre)
 
 

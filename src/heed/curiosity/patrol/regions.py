@@ -136,4 +136,4 @@ def _in_sight(anchors: IntArray, opaque: BoolArray, reach: float) -> tuple[IntAr
     for share in np.linspace(0, 1, math.ceil(1.5 * reach)):
         hidden |= opaque[tuple((start + share * span).astype(np.intp).T)]
     a, b, own = a[~hidden], b[~hidden], np.arange(len(anchors))
-    return np.concatenate((a, b, own)), np.concatenate((b, a, own))
+    return np.concatenate((a, b, own), dtype=np.int32), np.concatenate((b, a, own), dtype=np.int32)
