@@ -18,14 +18,15 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pytest
 from bench.contestants import family
-from bench.soak.campaign import Campaign
+from bench.soak.campaign import ENDLESS, Campaign, Order
 from bench.soak.checks import LEAST_DRAIN, WARM_UP, Findings, StallWatch, megabytes
 from bench.soak.dispatcher import Dispatcher
 
@@ -42,6 +43,8 @@ SAMPLES, UNDISTURBED = 30, 25
 """Memory is sampled so often, and the last spell of killing begins after so many samples."""
 KILLS = (0.04, 0.08, 0.12, 0.16, 0.85, 0.88, 0.91, 0.94, 0.97)
 """When a process is killed, as shares of the soak."""
+REHEARSAL = (0.17, 0.3)
+"""Between these shares each endless task has a turn, to load its libraries in the warm-up."""
 DRIVING, WAIT = 0.15, 0.02
 """m/s at which the guard is killed, and the share of the soak for which that is waited for."""
 EXECUTIVES, ANSWER = ("executive", "small"), 2.0
@@ -141,7 +144,7 @@ class Soak:
     def _entries(self) -> list[tuple[float, Callable[[], None]]]:
         dispatcher, call = self.dispatcher, self.dispatcher.call
         entries = [(share * self._campaign.seconds, self._doom) for share in KILLS]
-        for order in self._campaign.orders:
+        for order in (*self._campaign.orders, *rehearsal(self._campaign.seconds)):
             entries.append((order.at, partial(dispatcher.start, order)))
             entries += [(order.stop, partial(dispatcher.stop, order))] if order.stop else []
             for at, service in zip(order.pause or (), (names.PAUSE, names.RESUME), strict=False):
@@ -173,6 +176,14 @@ class Soak:
             self._unguarded, self._speed = (self.now, self._distance), 0.0
         if name in EXECUTIVES:
             self.dispatcher.mourn()
+
+
+def rehearsal(seconds: float) -> list[Order]:
+    turns = pairwise(np.linspace(*REHEARSAL, len(ENDLESS) + 1) * seconds)
+    return [
+        Order(at, task.format(number="none"), "alongside", 5, False, until, None)
+        for task, (at, until) in zip(ENDLESS, turns, strict=True)
+    ]
 
 
 def run(soak: Soak, seconds: float) -> None:
