@@ -1,7 +1,9 @@
 """The robot's beliefs as the messages that RViz draws."""
 
+import math
 from array import array
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from geometry_msgs.msg import Point, Pose, PoseStamped, Vector3
@@ -17,7 +19,6 @@ from heed.messages.fields import stamp_message, yaw_message
 from heed.ros.messages.types import ROS
 from heed.scenario import OBJECT_SIZE, PLACE_RANGE
 from heed.standpoint import route_ahead
-from heed.world.grid import Grid
 from heed.world.world import World
 
 UNKNOWN, FREE, KEPT_OUT, OCCUPIED = -1, 0, 60, 100
@@ -27,6 +28,8 @@ INK = ColorRGBA(r=0.9, g=0.1, b=0.5, a=1.0)
 """Legible on free cells, on unknown ones and on RViz's background."""
 LETTER = 0.15
 """m; the height of text."""
+MOST_CELLS = 1_000_000
+"""Of a grid that is sent."""
 
 
 def caption(decision: Decision, tasks: Sequence[Task]) -> list[str]:
@@ -79,12 +82,16 @@ def path_message(world: World, frame: str) -> Path:
 
 
 def grid_message(world: World, frame: str) -> OccupancyGrid:
+    """Return the grid, in larger cells if it would take too much of a cycle to send."""
     grid = world.grid
-    return map_message(grid, frame, world.now, grid.keepout)
+    factor = max(math.ceil(math.sqrt(grid.free.size / MOST_CELLS)), 1)
+    free, occupied, keepout = (_pooled(a, factor) for a in (grid.free, grid.occupied, grid.keepout))
+    floor = Map(free, occupied, grid.resolution * factor, grid.origin)
+    return map_message(floor, frame, world.now, keepout)
 
 
 def map_message(
-    floor: Map | Grid, frame: str, now: float = 0.0, keepout: BoolArray | None = None
+    floor: Map, frame: str, now: float = 0.0, keepout: BoolArray | None = None
 ) -> OccupancyGrid:
     data = array("b", [UNKNOWN]) * floor.free.size
     cells = np.frombuffer(data, np.int8).reshape(floor.free.shape)
@@ -97,6 +104,13 @@ def map_message(
     message.info.resolution, message.info.origin = float(floor.resolution), _pose(*floor.origin)
     message.data = data
     return message
+
+
+def _pooled(cells: BoolArray, factor: int) -> BoolArray:
+    """Return whether any cell is set in each whole square of `factor` cells."""
+    height, width = (side - side % factor for side in cells.shape)
+    rows = reduce(np.logical_or, (cells[i:height:factor] for i in range(factor)))
+    return reduce(np.logical_or, (rows[:, i:width:factor] for i in range(factor)))
 
 
 def _pose(x: float, y: float, *, z: float = 0.0, yaw: float = 0.0) -> Pose:
