@@ -87,9 +87,9 @@ def _handling(entry: Entry, bindings: Bindings) -> tuple[str, str] | None:
 
 
 def _resolve(entry: Entry) -> Callable[..., Any]:
-    path, folder = str(entry.schema.behaviour), str(entry.document.path.parent.resolve())
+    path = str(entry.schema.behaviour)
     try:
-        return _imported(path, folder)
+        return _imported(path, entry.folder)
     except Exception as error:
         cause = f"cannot import the behaviour '{path}': {type(error).__name__}: {error}"
         hint = "Write module.Class, with the module installed or beside this file."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from heed.errors import InputError, Origin, unknown
@@ -40,6 +41,11 @@ class Entry:
     schema: Schema
     document: Document
     key: str
+
+    @cached_property
+    def folder(self) -> str:
+        """Where a behaviour is looked for first."""
+        return str(self.document.path.parent.resolve())
 
     def origin(self, *keys: str | int) -> Origin:
         return self.document.origin("schemas", self.key, *keys)
