@@ -98,6 +98,13 @@ def test_a_place_beyond_a_full_batterys_round_trip_is_given_up(simulation):
     assert "a full battery does not last there and back" in sim.result().tasks[0].reason
 
 
+def test_a_first_reading_that_comes_late_and_low_is_no_charge_used(simulation):
+    faults = [{"kind": "battery_silent", "until": 3}]
+    sim = simulation({"charge": 0.2, "runtime": 9000}, faults=faults, tasks=["goto(near)"])
+    run(sim)
+    assert sim.result().tasks[0].status == "done"
+
+
 def test_a_robot_that_is_kept_from_its_dock_asks_for_help(simulation):
     crate = {"at": [2.2, 1.0], "radius": 0.4}
     sim = simulation({"charge": 0.12}, dock=crate["at"], obstacles=[crate], time_limit=75)
