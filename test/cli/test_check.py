@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from heed import __version__
 from heed.shipped import CONFIG
 
 FLAT = f"map: {CONFIG / 'maps' / 'flat.yaml'}\n"
@@ -12,6 +13,11 @@ FLAT = f"map: {CONFIG / 'maps' / 'flat.yaml'}\n"
 def heed(*arguments):
     command = [sys.executable, "-m", "heed", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_the_command_tells_its_version():
+    run = heed("--version")
+    assert (run.returncode, run.stdout) == (0, f"heed {__version__}\n")
 
 
 def test_every_shipped_file_is_valid():

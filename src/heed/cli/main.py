@@ -1,9 +1,11 @@
 """The `heed` command. It exits with 0 on success, 1 if the job ran and failed, 2 for bad input."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from heed import __version__
 from heed.cli.check import check
 from heed.cli.console import console, teach
 from heed.cli.curiosity import curiosity
@@ -43,6 +45,21 @@ app.command()(curiosity)
 for with_joypad in (prefer, hand_back):
     app.command()(with_joypad)
 app.add_typer(mark, name="mark")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"heed {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declares the options that come before any command."""
 
 
 def main() -> None:
