@@ -2,7 +2,9 @@
 
 The subprocess may take 1 GB (RLIMIT_DATA: the heap and private mappings. RLIMIT_AS would also
 count the libraries' files). It has to exit with 2, name the file and the cause, and take under 2 s
-of CPU, start-up included. The limits of a running console and team are left to their tests.
+of CPU, start-up included. Where a replay leaves a part of a bag out, it has to say why, as quickly,
+and exit with 0. What only a running robot, team or console can be sent is left to the tests, as
+are the limits of a patrol's floor and of Gazebo's world.
 """
 
 import argparse
@@ -24,10 +26,12 @@ from typing import NamedTuple
 
 import numpy as np
 import zstandard
-from bench.parsers import MAP, write_mcap
+from bench.parsers import IDL_HEADING, MAP, write_mcap
+from mcap.writer import Writer as McapWriter
 from PIL import Image
 from rosbags.rosbag1 import Writer as Ros1Writer
 
+from heed.messages.types import STORED, serialise
 from heed.shipped import shipped
 
 CAP, SECONDS, GIVE_UP = 10**9, 2.0, 8
@@ -46,6 +50,9 @@ class Case(NamedTuple):
     command: str = "check"
     beside: str = ""
     """The file at fault, if it is another."""
+    named: bool = True
+    """Whether the answer has to name that file."""
+    status: int = 2
 
     @property
     def file(self) -> str:
@@ -135,6 +142,26 @@ def _overlapping(_: Path) -> bytes:
     return _mcap(*[_chunk(packed, 62 + 32 * MIB, last=9) + index] * 64)
 
 
+def _listed(folder: Path, metadata: str) -> str:
+    (folder / "a.mcap").write_bytes(write_mcap([b""], "", SCAN))
+    return metadata
+
+
+def _photographed(folder: Path) -> bytes:
+    _png(folder, 25_000)
+    image = np.fromfile(folder / "floor.png", np.uint8)
+    sent = {"/scan": STORED.LaserScan(), "/image/compressed": STORED.CompressedImage(data=image)}
+    writer = McapWriter(file := io.BytesIO())
+    writer.start("ros2")
+    for topic, message in sent.items():
+        schema = writer.register_schema(message.__msgtype__, "ros2msg", b"")
+        channel = writer.register_channel(topic, "cdr", schema)
+        for i in range(3):
+            writer.add_message(channel, i * 10**8, serialise(message), 0)
+    writer.finish()
+    return file.getvalue()
+
+
 def _ros1(folder: Path) -> bytes:
     with Ros1Writer(path := folder / "sound.bag") as writer:
         writer.write(writer.add_connection("/scan", SCAN, msgdef="", md5sum="0"), 0, b"")
@@ -191,6 +218,26 @@ def _bag(content: Callable[[Path], bytes], cause: str) -> Case:
     return Case("input.bag", content, cause, "replay --robot burger")
 
 
+def _left_out(content: Callable[[Path], str | bytes], cause: str, given: str = "a.mcap") -> Case:
+    return Case(given, content, cause, "replay --robot waffle_pi", named=False, status=0)
+
+
+def _defined(definition: str, cause: str) -> Case:
+    return _left_out(lambda _: write_mcap([b""], definition, SCAN), cause)
+
+
+def _metadata(text: Callable[[], str]) -> Case:
+    return _left_out(lambda folder: _listed(folder, text()), "read without it", "metadata.yaml")
+
+
+def _option(command: str, cause: str) -> Case:
+    return Case("input.yaml", lambda _: "tasks: [wait]", cause, command, named=False)
+
+
+def _profile(old: str, new: str, cause: str) -> Case:
+    return _yaml(lambda _: shipped("robots")["waffle_pi"].read_text().replace(old, new), cause)
+
+
 def _goal(condition: str) -> Callable[[Path], str]:
     return lambda _: f"schemas:\n  a: {{goal: {condition}, steps: [wait]}}\n"
 
@@ -216,9 +263,21 @@ CASES = {
     ),
     "schemas: nodes": _yaml(_doubling, "50,000 nodes", "schemas.yaml"),
     "schemas: edges": _yaml(_edges, " edges", "schemas.yaml"),
+    "schemas: a weight": _yaml(
+        lambda _: "schemas: {a: {steps: [{task: wait, weight: 1e7}]}}", "equal to 1000000"
+    ),
+    "weights: a factor": _yaml(
+        lambda _: "version: 1\nnumber: 1\nfactors: {a: {stimuli: {b: 1e5}}}", "equal to 10000"
+    ),
+    "scenario: a position": _yaml(lambda _: "dock: [1e7, 0]", "equal to 1000000"),
+    "scenario: entries": _yaml(lambda _: "tasks:\n" + _lines("- say(a{i})", 100_000), "is 10,000"),
+    "scenario: objects": _yaml(
+        lambda _: "objects:\n" + _lines("  o{i}: {{at: [1, 1], known: true}}", 9000), "is 2,500"
+    ),
     "twist_mux: topics": _yaml(lambda _: _mux("topics"), "at most 32"),
     "twist_mux: locks": _yaml(lambda _: _mux("locks"), "at most 32"),
     "team: robots": _yaml(lambda _: "robots:\n" + _lines("  r{i}:", 5000), "at most 32"),
+    "team: a name": _yaml(lambda _: f"robots: {{{'a' * 33}: }}", "up to 32"),
     "team: tasks": _yaml(
         lambda _: (
             f"robots: {{a: {{start: [0, 0]}}, b: {{start: [2, 0]}}}}\ntasks: [{'wait,' * 500}]"
@@ -229,15 +288,16 @@ CASES = {
     "map: image bomb": _yaml(lambda folder: _png(folder, 40_000), "64,000,000 cells"),
     "map: false length": _yaml(_false_length, "cannot be read"),
     "map: area": _yaml(_vast, "40,000 m²"),
-    "robot: speed": _yaml(
-        lambda _: shipped("robots")["burger"].read_text().replace("forward: 0", "forward: 100"),
-        "equal to 30",
-    ),
+    "map: resolution": _yaml(lambda _: MAP.replace(b"0.1\n", b"1e-9\n"), "equal to 0.001"),
+    "map: origin": _yaml(lambda _: MAP.replace(b"[-2.0", b"[1e9"), "equal to 10000000"),
+    "robot: speed": _profile("forward: 0", "forward: 100", "equal to 30"),
+    "robot: beams": _profile("beams: 360", "beams: 1000000000", "equal to 10000"),
+    "robot: pixels": _profile("width: 640", "width: 1000000", "equal to 4096"),
     "fears: places": _yaml(
         lambda _: "version: 1\nplaces:\n" + _lines("- at: [{i}, 0]", 10_000), "at most 1000"
     ),
     "takeover: gzip bomb": _yaml(_takeover, "128 MiB", "input.lessons/00001.json.gz"),
-    "curiosity: bytes": Case("a.npz", lambda _: _npz({"a.npy": b"0"}, stated=2**31), "256 MB"),
+    "curiosity: bytes": Case("a.npz", lambda _: _npz({"a.npy": b"0"}, stated=2**31), "256 MiB"),
     "curiosity: false size": Case(
         "a.npz", lambda _: _npz({"a.npy": bytes(64 * MIB)}, stated=100), "damaged"
     ),
@@ -263,6 +323,19 @@ CASES = {
     "bag: overlap": _bag(_overlapping, "overlap in time"),
     "bag: ROS 1 chunk": _bag(_ros1, "256 MiB"),
     "bag: endless view": _bag(_endless, "not a bag"),
+    "bag: image bomb": _left_out(_photographed, "36,000,000 pixels"),
+    "metadata: values": _metadata(lambda: f"a: [{'1,' * 2_000_000}]"),
+    "metadata: nesting": _metadata(lambda: "[" * 1_000_000),
+    "definition: length": _defined("#" * 300_000, "262144 characters"),
+    "definition: fields": _defined(_lines("int8 a{i}", 20_000), "10,000 fields"),
+    "definition: IDL's fields": _defined(
+        f"{IDL_HEADING}a\nstruct A {{{_lines('int8 a{i};', 20_000)}}};", "10,000 fields"
+    ),
+    "definition: IDL's brackets": _defined(
+        f"{IDL_HEADING}a\nconst int8 A = (((1)));", "brackets within"
+    ),
+    "eval: runs": _option(f"eval --seeds {10**20}", "100,000"),
+    "tune: minutes": _option("tune --minutes 1e9", "1440"),
 }
 
 
@@ -292,7 +365,8 @@ def run(case: Case, folder: Path) -> tuple[float, str]:
     )
     after = os.times()
     seconds = sum(after[2:4]) - sum(before[2:4])
-    if done.returncode != 2 or case.file not in done.stderr or case.cause not in done.stderr:
+    expected = (case.cause, case.file) if case.named else (case.cause,)
+    if done.returncode != case.status or not all(each in done.stderr for each in expected):
         return seconds, f"exit {done.returncode}: {done.stderr.strip()[-200:]}"
     return seconds, "too slow" if seconds >= SECONDS else ""
 

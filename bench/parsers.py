@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from mcap.writer import CompressionType
 from mcap.writer import Writer as McapWriter
@@ -17,6 +18,7 @@ from PIL import Image
 from rosbags.rosbag1 import Writer as Ros1Writer
 
 from heed.bags.reading.bag import Bag
+from heed.bags.reading.folder import METADATA
 from heed.console import wire
 from heed.curiosity.store import Knowledge, read_knowledge, write_knowledge
 from heed.emotion.fear_file import read_fears
@@ -25,8 +27,13 @@ from heed.executive.library import Library
 from heed.executive.syntax import parse_call, parse_condition
 from heed.executive.vocabulary import Vocabulary
 from heed.files.document import Document
+from heed.files.editing import with_entry
 from heed.jobs import InlineJobs
 from heed.maps import load_map
+from heed.perception.images import decode
+from heed.pilot import Pilot
+from heed.readings import Image as Picture
+from heed.ros.control.journal import Journal
 from heed.settings import Settings
 from heed.shipped import CONFIG, shipped
 from heed.site import Site
@@ -99,6 +106,26 @@ TYPE = "fuzz_msgs/msg/Note"
 DEFINITION = (
     f"string text\nPart[2] pair\nPart[] more\n{'=' * 80}\nMSG: fuzz_msgs/Part\nuint8[2] xy\n"
 )
+IDL_HEADING = f"{'=' * 80}\nIDL: "
+IDL = f"""\
+{IDL_HEADING}{TYPE}
+// generated
+#include "fuzz_msgs/msg/Part.idl"
+module fuzz_msgs {{ module msg {{
+  typedef fuzz_msgs::msg::Part Part__2[2];
+  module Note_Constants {{ const int32 MOST = 3; }};
+  @verbatim (language="comment", text="A note (short).")
+  struct Note {{ string<9> text; Part__2 pair; sequence<fuzz_msgs::msg::Part> more; }};
+}}; }};
+{IDL_HEADING}fuzz_msgs/msg/Part
+module fuzz_msgs {{ module msg {{ typedef uint8 uint8__2[2]; struct Part {{ uint8__2 xy; }}; }}; }};
+"""
+LISTING = f"""\
+rosbag2_bagfile_information:
+  relative_file_paths: [sample.db3]
+  topics_with_message_count:
+    - {{topic_metadata: {{name: /note, type: {TYPE}}}, message_count: 12}}
+""".encode()
 NOTE = b"\0\1\0\0" + b"\4\0\0\0abc\0" + b"\1\2\3\4" + b"\1\0\0\0\5\6"
 
 
@@ -197,7 +224,11 @@ def _ros1_bags(folder: Path) -> list[bytes]:
 
 
 def _bag(data: bytes, folder: Path, *, decode: bool = False) -> None:
-    with Bag(_saved(data, folder, "input.bag")) as bag:
+    _read_all(_saved(data, folder, "input.bag"), decode=decode)
+
+
+def _read_all(path: Path, *, decode: bool = False) -> None:
+    with Bag(path) as bag:
         list((bag.decoded if decode else bag.read)(bag.topics))
         for topic in bag.topics:
             bag.last_before(topic, bag.duration / 2)
@@ -207,6 +238,44 @@ def _bag(data: bytes, folder: Path, *, decode: bool = False) -> None:
 def _message(data: bytes, folder: Path) -> None:
     definition, _, message = data.partition(b"\xff")
     _bag(write_mcap([message], definition.decode(errors="replace")), folder, decode=True)
+
+
+def _listings(folder: Path) -> list[bytes]:
+    _databases(folder)
+    return [LISTING]
+
+
+def _pictures(_: Path) -> list[bytes]:
+    pixels = np.arange(192, dtype=np.uint8).reshape(8, 8, 3)
+    return [cv2.imencode(kind, pixels)[1].tobytes() for kind in (".jpg", ".png")]
+
+
+def _picture(data: bytes, _: Path) -> None:
+    decode(Picture(0.0, "compressed", np.frombuffer(data, np.uint8)))
+
+
+def _edit(path: Path) -> None:
+    """As `heed mark place` does, to a scenario that loads."""
+    Site.load(path)
+    with_entry(path.read_bytes().decode(), "places", "hall", "[2.0, 1.0]")
+
+
+def _pilot() -> Pilot:
+    return Pilot(Site.load("blank"), Settings(), InlineJobs())
+
+
+def _journals(folder: Path) -> list[bytes]:
+    pilot = _pilot()
+    pilot.executive.start("patrol(home, home)", 2.0)
+    pilot.executive.start("fetch(red)", mode="queue")
+    pilot.step(0.0, None, {}, ())
+    Journal(path := folder / "tasks.json", pilot, "run").save()
+    return [path.read_bytes()]
+
+
+def _journal(data: bytes, folder: Path) -> None:
+    Journal(_saved(data, folder, "tasks.json"), pilot := _pilot(), "run").restore("auto")
+    pilot.step(0.0, None, {}, ())
 
 
 def _takeovers(_: Path) -> list[bytes]:
@@ -276,6 +345,11 @@ PARSERS = {
     "sqlite": Parser(_databases, _bag, _BAGS),
     "ros1": Parser(_ros1_bags, _bag, _BAGS),
     "message": Parser(lambda _: [DEFINITION.encode() + b"\xff" + NOTE], _message, _BAGS),
+    "idl": Parser(lambda _: [IDL.encode() + b"\xff" + NOTE], _message, _BAGS),
+    "metadata": Parser(_listings, lambda *it: _read_all(_saved(*it, METADATA)), _BAGS),
+    "picture": Parser(_pictures, _picture, ("heed.perception.images",)),
+    "editing": _yaml([SCENARIO, b"places:\n  a: [1, 2]  # b\n", b"{dock: [1, 0]}"], _edit),
+    "journal": Parser(_journals, _journal, ("heed.ros.control.journal", "heed.executive.progress")),
     "takeover": Parser(_takeovers, _takeover, ("heed.teaching.takeover_file",)),
     "curiosity": Parser(_archives, _curiosity, ("heed.curiosity.store",)),
     "bulletin": Parser(

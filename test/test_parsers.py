@@ -1,12 +1,14 @@
 """Every parser reads damaged input or refuses it, and does so quickly past its limits."""
 
+import math
 import re
 import time
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from bench.limits import CASES, run, write_case
-from bench.parsers import AWKWARD, PARSERS, TYPE, WORD, write_mcap
+from bench.parsers import AWKWARD, IDL, NOTE, PARSERS, TYPE, WORD, write_mcap
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rosbags.rosbag1 import Writer
@@ -17,6 +19,11 @@ from heed.checking import check_files
 from heed.errors import InputError
 from heed.executive.library import Library
 from heed.files.document import Document
+from heed.messages.maps import read_map
+from heed.messages.types import STORED
+from heed.perception.scans import Lidar
+from heed.readings import Scan
+from heed.robot import load_robot
 
 NEXT_TYPE = f"\n{'=' * 80}\nMSG: fuzz_msgs/"
 
@@ -52,6 +59,7 @@ def test_a_damaged_sample_is_read_or_refused(tmp_path, name):
         "curiosity: open header",
         "curiosity: findings",
         "schemas: edges",
+        "scenario: objects",
     ],
 )
 def test_a_file_past_a_limit_is_refused_by_its_name(tmp_path, name):
@@ -70,6 +78,34 @@ def test_a_chunk_of_too_many_records_is_refused(tmp_path, monkeypatch, name, mod
 
 def test_an_image_that_claims_gigabytes_is_refused_under_a_cap(tmp_path):
     assert run(CASES["map: false length"], tmp_path)[1] in ("", "too slow")
+
+
+@pytest.mark.parametrize(
+    "name", ["bag: image bomb", "metadata: values", "definition: IDL's brackets", "eval: runs"]
+)
+def test_a_command_says_what_it_will_not_take_on(tmp_path, name):
+    assert run(CASES[name], tmp_path)[1] in ("", "too slow")
+
+
+def test_the_brackets_of_annotations_and_of_prose_do_not_count_as_nested(tmp_path):
+    definition = IDL.replace("// generated", "// in (0, 1] or (2, 3]").replace("(short)", "((a))")
+    (path := tmp_path / "a.mcap").write_bytes(write_mcap([NOTE], definition))
+    assert Bag(path).last_before("/note", 0).decode().text == "abc"
+
+
+@pytest.mark.parametrize(("cell", "x"), [(math.inf, 0.0), (0.0, 0.0), (0.05, math.nan)])
+def test_a_map_in_a_message_has_the_limits_of_one_in_a_file(cell, x):
+    message = STORED.OccupancyGrid(data=[0])
+    info = message.info
+    info.width, info.height, info.resolution, info.origin.position.x = 1, 1, cell, x
+    with pytest.raises(InputError, match=r"cells of 0\.001 to 10 m"):
+        read_map(message)
+
+
+@pytest.mark.parametrize(("beams", "taken"), [(100_000, True), (100_001, False)])
+def test_a_scan_of_too_many_beams_is_not_read(beams, taken):
+    scan = Scan(0.0, 0.0, math.tau / beams, 0.1, 3.5, np.ones(beams, np.float32))
+    assert bool(Lidar(load_robot("burger").lidar).read(scan)) == taken
 
 
 def test_a_view_is_not_taken_for_a_bags_table(tmp_path):

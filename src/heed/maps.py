@@ -20,16 +20,19 @@ FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF", "WEBP")
 """As Pillow calls them; PPM includes PGM. For some others it would run an outside program."""
 SAVERS_GREY = 205
 """What map_saver writes for unknown cells, and its own default threshold reads back as free."""
+FINEST, COARSEST = 0.001, 10
+"""m; the side of a cell."""
+FARTHEST = 1e7
+"""m from zero to the origin. It leaves room for a map in UTM coordinates."""
 
-Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
-"""m. It leaves room for a map in UTM coordinates."""
+Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 
 
 class MapFile(Model):
     model_config = ConfigDict(extra="ignore")
 
     image: str
-    resolution: float = Field(ge=0.001, le=10)
+    resolution: float = Field(ge=FINEST, le=COARSEST)
     origin: tuple[Coordinate, Coordinate, float]
     negate: bool
     occupied_thresh: Fraction
@@ -60,6 +63,15 @@ class Map:
         column = int((point[0] - self.origin[0]) // self.resolution)
         rows, columns = self.free.shape
         return (row, column) if 0 <= row < rows and 0 <= column < columns else None
+
+
+def check_frame(resolution: float, origin: Point) -> None:
+    """Hold a map that comes in a message to the limits of one in a file."""
+    if not (FINEST <= resolution <= COARSEST and all(abs(each) <= FARTHEST for each in origin)):
+        raise InputError(
+            f"a map needs cells of {FINEST:g} to {COARSEST:g} m and an origin within "
+            f"{FARTHEST / 1000:,.0f} km, got {resolution:g} m and {list(origin)}"
+        )
 
 
 def load_map(path: str | Path) -> Map:

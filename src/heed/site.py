@@ -14,6 +14,11 @@ from heed.robot import Robot, load_robot, profile_path
 from heed.scenario import MARKER_COUNTS, Colour, Object, Scenario
 from heed.shipped import shipped
 
+MOST_ENTRIES = 10_000
+"""Under one key of a scenario."""
+MOST_OBJECTS = 2500
+"""Enough for every marker of any dictionary. The time to load them grows with their square."""
+
 
 class Place(NamedTuple):
     x: float
@@ -66,6 +71,7 @@ class Site:
         if not Path(path).is_file():
             path = shipped("scenarios").get(str(path), path)
         document = Document(path)
+        _check_sizes(document)
         scenario = document.validate(Scenario)
         _check_objects(scenario, document)
         _check_team(scenario, document)
@@ -180,6 +186,14 @@ class Site:
             if self.start.distance_to(centre) < radius + size:
                 cause = f"the start {list(start)} puts {who} inside {what} at {list(centre)}"
                 raise InputError(f"{cause}. Keep them {radius + size:g} m apart.", origin)
+
+
+def _check_sizes(document: Document) -> None:
+    for key, entries in document.data.items() if isinstance(document.data, dict) else ():
+        most = MOST_OBJECTS if key.lower() == "objects" else MOST_ENTRIES
+        if isinstance(entries, list | dict) and len(entries) > most:
+            cause = f"'{key}' has {len(entries):,} entries, and the limit is {most:,}"
+            raise InputError(cause, document.origin(key))
 
 
 def _check_objects(scenario: Scenario, document: Document) -> None:

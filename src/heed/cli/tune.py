@@ -35,6 +35,9 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Improve a scenario's weights by trial in the simulator."""
+    if not 0 < minutes <= MOST_MINUTES:
+        raise InputError(f"--minutes must be above 0 and at most {MOST_MINUTES}, got {minutes:g}")
+
     from heed.cli.progress import progress
     from heed.evaluation.workers import hire
     from heed.settings import Settings
@@ -45,8 +48,6 @@ def tune(
     from heed.tuning.tuner import Tuner
     from heed.tuning.verdict import FEWEST
 
-    if not 0 < minutes <= MOST_MINUTES:
-        raise InputError(f"--minutes must be above 0 and at most {MOST_MINUTES}, got {minutes:g}")
     began, seconds = time.monotonic(), 60 * minutes
     site, settings = Site.load(scenario), Settings().changed(assignments("--set", changes))
     course = Course.load(weights) if weights else Course()

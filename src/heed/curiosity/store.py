@@ -109,7 +109,7 @@ def _array(archive: ZipFile, member: ZipInfo) -> NDArray[Any]:
 def _check_size(archive: ZipFile, path: Path) -> None:
     members = archive.infolist()
     if len(members) > MOST_ARRAYS or sum(each.file_size for each in members) > MOST_BYTES:
-        cause = f"a file of curiosity holds at most {MOST_ARRAYS} arrays and {MOST_BYTES >> 20} MB"
+        cause = f"a file of curiosity holds at most {MOST_ARRAYS} arrays and {MOST_BYTES >> 20} MiB"
         raise InputError(cause, Origin(path))
 
 

@@ -58,7 +58,7 @@ def plan(
 
     Whatever one of them would refuse is refused here, before any has run.
     """
-    scenarios, count = list(dict.fromkeys(scenarios)), len(seeds)
+    scenarios, count = list(dict.fromkeys(scenarios)), seeds.stop - seeds.start  # len overflows
     for choices in (scenarios, *varied.values()):
         count *= len(choices)
     if count > MAX_RUNS:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from heed import __version__
 from heed.errors import InputError
 from heed.files.document import Document, describe
-from heed.maps import MAX_CELLS, Map
+from heed.maps import MAX_CELLS, Map, check_frame
 from heed.messages.types import Message, Types
 from heed.robot import Robot
 from heed.scenario import Scenario
@@ -128,4 +128,5 @@ def _read_floor(message: Message) -> Map:
     except (zlib.error, ValueError):
         raise InputError("the map in heed/about is damaged") from None
     origin = message.origin_x, message.origin_y
+    check_frame(message.resolution, origin)
     return Map(cells == FREE, cells == OCCUPIED, message.resolution, origin)

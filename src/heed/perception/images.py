@@ -1,5 +1,7 @@
 """Decodes the images of ROS camera drivers."""
 
+import io
+from contextlib import suppress
 from typing import NamedTuple
 
 import cv2
@@ -7,7 +9,11 @@ import numpy as np
 
 from heed.arrays import ByteArray
 from heed.errors import InputError, unknown
+from heed.maps import FORMATS
 from heed.readings import Image
+
+MOST_PIXELS = 36_000_000
+"""Of an image. An 8K camera has fewer."""
 
 
 class _Layout(NamedTuple):
@@ -52,6 +58,7 @@ def decode(image: Image) -> ByteArray:
     step = image.step or used
     if min(width, height) < 1 or width % block[0] or height % block[1]:
         raise InputError(f"a {encoding} image cannot be {width}x{height} pixels")
+    _check_size(width * height)
     if step < used or len(data) < rows * step:
         raise InputError(
             f"a {width}x{height} {encoding} image needs {rows} rows of at least {used} bytes, "
@@ -63,11 +70,29 @@ def decode(image: Image) -> ByteArray:
     return pixels if conversion is None else np.asarray(cv2.cvtColor(pixels, conversion), np.uint8)
 
 
-def _decompress(data: ByteArray) -> ByteArray:
+def _check_size(pixels: int) -> None:
+    if pixels > MOST_PIXELS:
+        raise InputError(f"an image has more than the limit of {MOST_PIXELS:,} pixels")
+
+
+def _stated_pixels(data: ByteArray) -> int:
+    """Return what the header says, or 0: OpenCV would unpack a few kB into gigabytes."""
+    from PIL import Image as Pillow
+
     try:
-        pixels = cv2.imdecode(data, cv2.IMREAD_ANYCOLOR)
-    except cv2.error:  # no bytes at all, or an absurd size in the header
-        pixels = None
+        with Pillow.open(io.BytesIO(data.data), formats=FORMATS) as header:
+            return header.width * header.height
+    except Pillow.DecompressionBombError:
+        return MOST_PIXELS + 1
+    except (OSError, ValueError, MemoryError):
+        return 0
+
+
+def _decompress(data: ByteArray) -> ByteArray:
+    _check_size(stated := _stated_pixels(data))
+    pixels = None
+    with suppress(cv2.error):  # a side that is too long for it
+        pixels = cv2.imdecode(data, cv2.IMREAD_ANYCOLOR) if stated else None
     if pixels is None:
         raise InputError(f"a compressed image of {len(data)} bytes is not a whole JPEG or PNG")
     if pixels.ndim == 3:

@@ -24,6 +24,8 @@ SURE_RETURNS = 5
 """Fewer returns than this may all vanish by chance."""
 COLLAPSE = 0.1
 """A lidar whose returns fall to this share of the sure ones, in one scan, has failed."""
+MOST_BEAMS = 100_000
+"""A scan of more is malformed. The finest planar lidars have about a quarter of that."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Lidar:
     def read(self, scan: Scan) -> Beams | None:
         """Return the scan's beams; None if it is malformed or the lidar is suspect."""
         layout = first, increment, count = scan.angle_min, scan.angle_increment, len(scan.ranges)
-        if not (count and increment and math.isfinite(first + increment)):
+        if not (0 < count <= MOST_BEAMS and increment and math.isfinite(first + increment)):
             return None
         if layout != self._layout:
             self._layout = layout

@@ -28,6 +28,12 @@ ADDED_LATER = ("temperature", "cell_temperature")
 IDL_HEADING = re.compile(r"^={80}\nIDL: .*\n", re.MULTILINE)
 INCLUDE = re.compile(r"^#include .*", re.MULTILINE)
 """rosbags does not parse these. What they name follows under a heading of its own."""
+IDL_PROSE = re.compile(r'"(?:\\.|[^"\\\n])*"?|//.*')
+"""Strings and comments."""
+ANNOTATION = re.compile(r"@\w+\s*\(")
+NESTED = re.compile(r"\([^()]*\(")
+"""Each level of brackets in a constant takes rosbags thirty times as long. rosidl writes none."""
+MSG_DECLARATION = re.compile(r"^[ \t]*\w", re.MULTILINE)
 
 
 def decoder(channel: Channel, name: str) -> Callable[[bytes], Any]:
@@ -53,12 +59,7 @@ def _known(name: str) -> Typestore:
 def _defined(channel: Channel, name: str) -> Typestore:
     if len(channel.definition) > LONGEST_DEFINITION:
         raise ValueError(f"the definition of {name} has over {LONGEST_DEFINITION} characters")
-    types: Typesdict = {}
-    if modules := IDL_HEADING.split(channel.definition)[1:]:
-        for module in modules:
-            types |= get_types_from_idl(INCLUDE.sub("", module))
-    else:
-        types = get_types_from_msg(channel.definition, name)
+    types = _parsed(channel.definition, name)
     if channel.serialisation == "ros1":
         # ROS 2 has the same fields in lower case: CameraInfo's K became k.
         types = {
@@ -72,6 +73,26 @@ def _defined(channel: Channel, name: str) -> Typestore:
     if any(name in role.types for role in ROLES.values()):
         _check_standard(store.fielddefs)
     return store
+
+
+def _parsed(definition: str, name: str) -> Typesdict:
+    """Return the types in .msg or IDL text. What rosbags would parse for long is refused first."""
+    if not (modules := IDL_HEADING.split(definition)[1:]):
+        _check_count(len(MSG_DECLARATION.findall(definition)), name)
+        return get_types_from_msg(definition, name)
+    code = IDL_PROSE.sub("", definition)
+    _check_count(code.count(";"), name)
+    if NESTED.search(ANNOTATION.sub("", code)):
+        raise ValueError(f"the definition of {name} has brackets within brackets")
+    types: Typesdict = {}
+    for module in modules:
+        types |= get_types_from_idl(INCLUDE.sub("", module))
+    return types
+
+
+def _check_count(fields: int, name: str) -> None:
+    if fields > MOST_FIELDS:
+        raise ValueError(f"the definition of {name} has over {MOST_FIELDS:,} fields")
 
 
 def _check_standard(types: Typesdict) -> None:
@@ -109,5 +130,4 @@ def _check_fields(types: Typesdict, name: str, serialisation: str) -> None:
             raise ValueError(f"{name} has a list of messages that hold nothing")
         return count, True
 
-    if size((Nodetype.NAME, name))[0] > MOST_FIELDS:
-        raise ValueError(f"the definition of {name} has over {MOST_FIELDS:,} fields")
+    _check_count(size((Nodetype.NAME, name))[0], name)

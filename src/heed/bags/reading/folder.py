@@ -24,6 +24,8 @@ from heed.errors import InputError, Origin, suggest
 METADATA = "metadata.yaml"
 LARGEST_METADATA = 4 * MIB
 DEEPEST_METADATA = 20
+FULLEST_METADATA = 100_000
+"""Keys, values and brackets, of which a topic has under a hundred."""
 BAG_FILE = re.compile(r"(?P<stem>[^.].*)\.(mcap|db3|bag)(\.zstd|\.active)?")
 SPLIT_NUMBER = re.compile(r"(?<=_)\d+$|^\d+(?=_)")
 
@@ -125,8 +127,8 @@ def _read_metadata(path: Path, warn: Warn) -> tuple[list[str], Counter[tuple[str
         # libyaml builds the tree by recursion, with no limit of its own.
         events = yaml.parse(text, yaml.CBaseLoader)
         depths = accumulate(isinstance(it, Opening) - isinstance(it, Closing) for it in events)
-        if any(depth > DEEPEST_METADATA for depth in depths):
-            raise RecursionError
+        if any(depth > DEEPEST_METADATA or i > FULLEST_METADATA for i, depth in enumerate(depths)):
+            raise ValueError
         about = yaml.load(text, yaml.CBaseLoader)["rosbag2_bagfile_information"]
         for entry in about["topics_with_message_count"]:
             topic = entry["topic_metadata"]
