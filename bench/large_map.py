@@ -183,7 +183,7 @@ def run(folder: Path, mission: str, seconds: float, seed: int, *, inline: bool) 
     scenario = folder / "scenario.yaml"
     scenario.write_text(yaml.safe_dump({"map": "map.yaml", "start": START} | MISSIONS[mission]))
     site, settings = Site.load(scenario), Settings()
-    worker = None if inline else Worker(preload="heed.pilot")
+    worker = None if inline else Worker(preload="heed.world.distances")
     jobs, physics = Jobs(worker), Physics(site, settings.sim, seed)
     if mission in ("be_curious", "wander"):
         import_module("scipy.sparse.csgraph")

@@ -13,13 +13,14 @@ with two cycles to the step.
 
 import argparse
 import math
+import sys
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import irsim
 import numpy as np
 import yaml
 from PIL import Image
@@ -68,6 +69,9 @@ def heed_site(folder: Path, beams: int, obstacles: list[list[float]]) -> Site:
 
 
 def peer_world(folder: Path, site: Site) -> Any:
+    with redirect_stdout(sys.stderr):  # it tells of every window that it cannot open
+        import irsim
+
     lidar = site.robot.lidar
     sensor = {"name": "lidar2d", "number": lidar.beams, "angle_range": math.tau, "noise": True}
     sensor |= {"range_min": lidar.range_min, "range_max": lidar.range_max, "std": lidar.noise}
