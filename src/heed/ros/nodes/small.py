@@ -18,8 +18,10 @@ NODES = ("console", "recorder", "joypad", *USUAL)
 """In the order of starting. The executive takes up its tasks only once no other has refused."""
 TURN = 0.001
 """s for which a busy thread keeps Python from one that is waiting."""
-M_ARENA_MAX = -8
-"""glibc's option for how many heaps there may be. With one a thread, each keeps what it frees."""
+M_ARENA_MAX, M_MMAP_THRESHOLD = -8, -3
+HEAP = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 256 * 1024}
+"""For glibc, which would keep what is freed: the threads share one heap, and a block as large as an
+image or a grid stays out of it."""
 
 
 def main() -> None:
@@ -28,7 +30,8 @@ def main() -> None:
         print(unknown("node of the small form", name, NODES), file=sys.stderr)
         sys.exit(2)
     sys.setswitchinterval(TURN)
-    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    for option, value in HEAP.items():
+        ctypes.CDLL(None).mallopt(option, value)
     # Only those that are asked for are imported.
     modules = {name: import_module(f"heed.ros.nodes.{name}") for name in NODES if name in names}
     run(*(getattr(module, f"{name.title()}Node") for name, module in modules.items()))
