@@ -5,9 +5,14 @@ times. They run side by side, queue or replace each other, and some are paused o
 are moved behind its back. It suffers 500 troubles: every fault of the simulated body, takeovers by
 a joypad that is pushed anywhere, emergency stops and pauses. Its software is never killed, which
 would hide any growth in memory; `bench.soak.dds` does that. `checks.py` defines the four checks.
+
+Models train in this very process, where on a robot they have one that ends. The allocator keeps the
+most that any training has needed, so it is asked for its free pages before memory is judged. What
+the process held before that is shown too.
 """
 
 import argparse
+import ctypes
 import gc
 import os
 import sys
@@ -45,22 +50,26 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         life = Life(campaign, Path(folder), options.seed)
     physics, findings = life.sim.physics, life.findings
-    sizes, counts, warm = [], [], Counter[str]()
+    kept, sizes, counts, warm = [], [], [], Counter[str]()
     for sample in range(SAMPLES):
         life.live(campaign.seconds * (sample + 1) / SAMPLES)
         objects, items = census()
         warm = items if sample <= WARM_UP * SAMPLES else warm
+        kept.append(megabytes(os.getpid()))
+        ctypes.CDLL(None).malloc_trim(0)
         sizes.append(megabytes(os.getpid()))
         counts.append(objects)
         print(
             f"{physics.time / 3600:5.2f} h: {len(life.open)} open, {findings}; "
             f"{physics.distance:.0f} m, charge {physics.battery:.2f}; "
-            f"{sizes[-1]:.1f} MB, {objects} objects, {time.process_time():.0f} s of CPU",
+            f"{sizes[-1]:.1f} MB of {kept[-1]:.1f}, {objects} objects, "
+            f"{time.process_time():.0f} s of CPU",
             file=sys.stderr,
         )
     life.drain(campaign.seconds + max(DRAIN * campaign.seconds, LEAST_DRAIN))
     print(f"The longest wait of a task for a robot that stood still: {life.watch.longest:.0f} s")
     print("Items gained since warm:", *(f"{k} {n}," for k, n in (items - warm).most_common(12)))
+    print(f"MB with the allocator's free pages: {min(kept):.1f} to {max(kept):.1f}")
     findings.weigh("MB", sizes, MOST_MEGABYTES)
     findings.weigh("objects", counts, MOST_OBJECTS)
     findings.report()
