@@ -27,6 +27,7 @@ BENCHMARKS = {
     "gazebo": Benchmark("gazebo", ros=True, gazebo=True),
     "soak": Benchmark("soak"),
     "soak.dds": Benchmark("soak.dds", ros=True),
+    "soak.small": Benchmark("soak.dds small:=true", ros=True),
     "limits": Benchmark("limits"),
     "fuzz": Benchmark("fuzz"),
     "fetch": Benchmark("fetch --first-seed 1000"),

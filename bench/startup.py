@@ -33,6 +33,13 @@ def answer(arguments: list[str], cache: Path) -> tuple[float, float]:
     return time.perf_counter() - began, _children_cpu() - used
 
 
+def typical(arguments: list[str], cache: Path, runs: int) -> tuple[float, float]:
+    """Return the medians of some runs, after one that fills the cache."""
+    _, *timed = (answer(arguments, cache) for _ in range(1 + runs))
+    wall, cpu = map(statistics.median, zip(*timed, strict=True))
+    return wall, cpu
+
+
 def _children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -41,7 +48,6 @@ def _children_cpu() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--targets-only", action="store_true", help="leave out each command's help")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         weights, cache = Path(folder) / "weights.yaml", Path(folder) / "bytecode"
@@ -56,13 +62,12 @@ def main() -> None:
         cases |= {f"heed check, {k}": ["-m", "heed", "check", str(f)] for k, f in files.items()}
         targeted = set(cases)
         cases["Python with NumPy, pydantic and Typer"] = ["-c", "import numpy,pydantic.main,typer"]
-        for name in () if options.targets_only else get_group(app).commands:
-            cases[f"heed {name} --help"] = ["-m", "heed", name, "--help"]
-        for name, arguments in cases.items():
-            _, *runs = (answer(arguments, cache) for _ in range(1 + options.runs))
-            wall, cpu = map(statistics.median, zip(*runs, strict=True))
-            target = f" (target {TARGET:g} s)" if name in targeted else ""
-            print(f"{name:40}{wall:6.2f} s, {cpu:5.2f} s of CPU{target}")
+        times = {name: typical(arguments, cache, options.runs) for name, arguments in cases.items()}
+        helps = (["-m", "heed", name, "--help"] for name in get_group(app).commands)
+        times["the slowest command's --help"] = max(typical(each, cache, 1) for each in helps)
+    for name, (wall, cpu) in times.items():
+        target = f" (target {TARGET:g} s)" if name in targeted else ""
+        print(f"{name:40}{wall:6.2f} s, {cpu:5.2f} s of CPU{target}")
 
 
 if __name__ == "__main__":
