@@ -22,9 +22,11 @@ def part(name: str) -> re.Pattern[str]:
 
 def machine() -> str:
     """Return the cores, the Python and how busy the machine has been for the last minute."""
-    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.M | re.I)
+    said = dict(re.findall(r"^(.*?)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.M))
+    # A virtual machine may give every generation of a processor the same name.
+    family = f" (family {said['cpu family']})" if "cpu family" in said else ""
     return (
-        f"{os.cpu_count()} cores of {model[1] if model else platform.machine()},"
+        f"{os.cpu_count()} cores of {said.get('model name', platform.machine())}{family},"
         f" Python {platform.python_version()}, load {os.getloadavg()[0]:.1f}"
     )
 
