@@ -28,9 +28,8 @@ def doctor(as_json: AsJson = False, namespace: Namespace = "", timeout: Patience
             symptoms = observer.look()
             findings = diagnose(symptoms)
             well = all(finding.level == "ok" for finding in findings)
-            graph = symptoms.graph
-            awaited = graph.full("curiosity") in graph.nodes and not symptoms.portrait
-            if symptoms.watched >= (DISCOVERY if well and not awaited else timeout):
+            settled = well and not observer.awaits(symptoms.graph)
+            if symptoms.watched >= (DISCOVERY if settled else timeout):
                 break
             client.wait(lambda: False, GLANCE)
     if as_json:

@@ -53,16 +53,16 @@ class _Question:
     def __init__(self, client: Any, request: Any) -> None:
         self._client, self._request = client, request
         self._pending: Any = None
-        self._answer: Any = None
+        self.answer: Any = None
 
     def ask(self) -> Any:
         """Return the latest answer; None before the first."""
         if pending := self._pending:
             if pending.done():
-                self._answer = pending.result()
+                self.answer = pending.result()
             self._client.remove_pending_request(pending)
         self._pending = self._client.call_async(self._request)
-        return self._answer
+        return self.answer
 
 
 class Observer:
@@ -124,6 +124,11 @@ class Observer:
             {mate.name: mate.heard for mate in status.teammates} if status else {},
             tuple(status.complaints if status else ()),
         )
+
+    def awaits(self, graph: Graph) -> bool:
+        """Return whether a node that runs has yet to tell what only it knows."""
+        told = {"curiosity": self._portrait, "executive": self._status.answer}
+        return any(graph.full(name) in graph.nodes and not told[name] for name in told)
 
     def _guard_settings(self) -> GuardSettings | None:
         if not ((answer := self._braking.ask()) and answer.values):
