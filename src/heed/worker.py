@@ -33,40 +33,56 @@ LOWEST = 19
 """The niceness of a process that gets only the time that no other wants."""
 
 
-class Worker(Executor):
+class _Deputy(Executor):
     """One process that ends with its parent. If it dies, a new one does its job again, once."""
 
-    def __init__(self, preload: str) -> None:
-        """Start the process, and have it import the module `preload` ahead of the first job."""
-        self._first = partial(import_module, preload)
-        self._pool = _spawn(self._first)
+    def __init__(self, first: Callable[[], object]) -> None:
+        self._first = first
         self._courier = ThreadPoolExecutor(1)
+        self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         return self._courier.submit(self._deliver, partial(work, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._courier.shutdown(wait, cancel_futures=cancel_futures)
-        self._pool.shutdown(wait, cancel_futures=cancel_futures)
+        self._retire()
 
     def _deliver(self, job: Callable[[], T]) -> T:
         try:
-            return self._pool.submit(job).result()
+            return self._running().submit(job).result()
         except BrokenProcessPool:
-            self._pool = _spawn(self._first)
-            return self._pool.submit(job).result()
+            self._retire()
+            return self._running().submit(job).result()
+
+    def _running(self) -> ProcessPoolExecutor:
+        self._pool = self._pool or _spawn(self._first)
+        return self._pool
+
+    def _retire(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown()
 
 
-class OccasionalWorker(Executor):
+class Worker(_Deputy):
+    """A process that is always ready."""
+
+    def __init__(self, preload: str) -> None:
+        """Start the process, and have it import the module `preload` ahead of the first job."""
+        super().__init__(partial(import_module, preload))
+        self._running()
+
+
+class OccasionalWorker(_Deputy):
     """A process of the lowest priority that is there only while it has jobs, and `idle` s after.
 
-    So whatever a job imports holds no memory in between. One that dies does its job again, once.
+    So whatever a job imports holds no memory in between.
     """
 
     def __init__(self, idle: float = IDLE) -> None:
+        super().__init__(partial(os.nice, LOWEST))
         self._idle = idle
-        self._courier = ThreadPoolExecutor(1)
-        self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
         self._called = threading.Event()
         """Set when there is another job, or never will be."""
@@ -77,7 +93,7 @@ class OccasionalWorker(Executor):
         with self._changing:
             self._waiting += 1
             self._called.set()
-        future = self._courier.submit(self._deliver, partial(work, *args, **kwargs))
+        future = super().submit(work, *args, **kwargs)
         self._courier.submit(self._linger)
         return future
 
@@ -88,19 +104,14 @@ class OccasionalWorker(Executor):
             self._called.set()
             for process in self._processes:
                 process.kill()
-        self._courier.shutdown(wait, cancel_futures=cancel_futures)
-        self._retire()
+        super().shutdown(wait, cancel_futures=cancel_futures)
 
     def _deliver(self, job: Callable[[], T]) -> T:
         with self._changing:
             self._waiting -= 1
             if not (self._waiting or self._closed):
                 self._called.clear()
-        try:
-            return self._running().submit(job).result()
-        except BrokenProcessPool:
-            self._retire()
-            return self._running().submit(job).result()
+        return super()._deliver(job)
 
     def _running(self) -> ProcessPoolExecutor:
         with self._changing:
@@ -108,18 +119,13 @@ class OccasionalWorker(Executor):
                 raise CancelledError
             if self._pool is None:
                 others = multiprocessing.active_children()
-                self._pool = _spawn(partial(os.nice, LOWEST))
+                super()._running()
                 self._processes = set(multiprocessing.active_children()).difference(others)
-            return self._pool
+            return super()._running()
 
     def _linger(self) -> None:
         if not self._called.wait(self._idle):
             self._retire()
-
-    def _retire(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.shutdown()
 
 
 def _spawn(first: Callable[[], object]) -> ProcessPoolExecutor:
