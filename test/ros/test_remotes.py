@@ -178,19 +178,23 @@ def test_a_rival_s_goal_is_sent_only_when_the_last_has_ended_however_slowly(robo
     assert nav2.most_at_once == 1
 
 
-def test_a_long_goal_leaves_no_request_behind_in_the_client(robot):
+def test_a_goal_of_a_day_makes_few_requests_and_leaves_none_behind(robot):
     graph, waited = robot.graph, SimpleNamespace(seconds=0.0, restart=lambda: None)
     server = Server(graph, NavigateToPose, "long")
     client = ActionClient(graph.node, NavigateToPose, "long")
     request = Request(1, "action", {"server": "long"})
     goal = Goal(request, client, NavigateToPose.Goal(), waited, math.inf)
 
-    def pass_time():
-        waited.seconds += 1.1 * ASK_AGAIN
-        goal.advance(after=None)
+    def pass_time(seconds=0.0):
+        for _ in range(1 + round(seconds / ASK_AGAIN)):
+            waited.seconds += 1.1 * ASK_AGAIN
+            goal.advance(after=None)
         graph.idle(0.005)
 
-    graph.until(lambda: pass_time() or len(client._pending_result_requests) > 30, "many requests")
+    graph.until(lambda: pass_time() or goal.accepted, "the goal was accepted")
+    while waited.seconds < 24 * 3600:
+        pass_time(0.05 * waited.seconds)
+    assert 300 < len(client._pending_result_requests) < 700
     graph.idle(0.2)
     server.end()
     graph.until(lambda: pass_time() or goal.is_over, "the goal's end")

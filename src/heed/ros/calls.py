@@ -14,6 +14,9 @@ from heed.ros.stopwatch import Stopwatch
 
 ASK_AGAIN = 3.0
 """s after which a result or a cancel is asked for again: a restarted server has forgotten both."""
+EASING = 0.01
+"""Or after this share of the wait so far, if that is more. Both ends hold every request until the
+goal ends, and a goal of a day makes some 700 of them."""
 ERROR_TEXTS = ("error_msg", "error_message", "error_string", "message", "reason")
 """The fields in which replies and results commonly say what went wrong."""
 
@@ -150,7 +153,7 @@ class Goal(Call):
         # All are answered at the goal's end, so the first and the newest are enough to watch.
         watched = *self._results[:1], *self._results[-1:]
         if reply := next((each.result() for each in watched if each.done()), None):
-            self.running = False
+            self.running, self._asked = False, self._waited.seconds
             self._end_with(reply.status, reply.result)
         elif not self._server_is_there():
             # If only the link is down, DDS may yet deliver this.
@@ -162,8 +165,12 @@ class Goal(Call):
             self._end(False, f"'{self.server}' did not {what} within {self._timeout:g} s")
             self.cancelled = True
             self._ask()
-        elif self._results and abs(self._waited.seconds - self._asked) > ASK_AGAIN:
+        elif self._results and self._unasked > max(ASK_AGAIN, EASING * self._asked):
             self._ask()
+
+    @property
+    def _unasked(self) -> float:
+        return abs(self._waited.seconds - self._asked)
 
     def _ask(self) -> None:
         self._asked = self._waited.seconds
@@ -176,7 +183,7 @@ class Goal(Call):
 
         They are given a while first, since rclpy warns of an answer that it does not await.
         """
-        if abs(self._waited.seconds - self._asked) > 2 * ASK_AGAIN:
+        if self._unasked > 2 * ASK_AGAIN:
             for result in self._results:
                 result.cancel()
             self._results = ()
