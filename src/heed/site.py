@@ -190,6 +190,8 @@ class Site:
 
 def _check_sizes(document: Document) -> None:
     for key, entries in document.data.items() if isinstance(document.data, dict) else ():
+        if key.lower() not in Scenario.model_fields:
+            continue  # it is refused as unknown, before anything under it is looked at
         most = MOST_OBJECTS if key.lower() == "objects" else MOST_ENTRIES
         if isinstance(entries, list | dict) and len(entries) > most:
             cause = f"'{key}' has {len(entries):,} entries, and the limit is {most:,}"

@@ -47,6 +47,8 @@ def test_what_a_behaviour_prints_on_import_stays_out_of_the_json(write):
         ("robot: burger\ntasks: [patrol(a, b)]", ":2: inside [ ] or { }, YAML splits patrol(a, b)"),
         ("robot: wafle", ":1: unknown robot 'wafle'. Did you mean 'waffle'"),
         ("taks: [wait]", ":1: unknown key 'taks'. Did you mean 'tasks'"),
+        pytest.param(f"tasks: [{'a,' * 10_001}]", ":1: 'tasks' has 10,001 entries", id="many"),
+        pytest.param(f"taks: [{'a,' * 10_001}]", ":1: unknown key 'taks'", id="many misspelt"),
         ("events:\n  - {at: 1, set: {buton: 1}}", ":2: unknown signal 'buton'"),
         ("objects:\n  cup: {at: [1, 1], colour: rde}", ":2: unknown colour 'rde'"),
         ("markers: 4x4_5", ":1: markers: unknown marker dictionary"),
