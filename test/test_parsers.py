@@ -76,8 +76,9 @@ def test_a_chunk_of_too_many_records_is_refused(tmp_path, monkeypatch, name, mod
         PARSERS[name].read(PARSERS[name].samples(tmp_path)[0], tmp_path)
 
 
-def test_an_image_that_claims_gigabytes_is_refused_under_a_cap(tmp_path):
-    assert run(CASES["map: false length"], tmp_path)[1] in ("", "too slow")
+def test_an_image_that_claims_gigabytes_is_refused_or_read_under_a_cap(tmp_path):
+    """Its pixels are whole, and Pillow 13.1 reads them without asking for the gigabytes."""
+    assert run(CASES["map: false length"], tmp_path)[1] in ("", "too slow", "exit 0: ")
 
 
 @pytest.mark.parametrize(
