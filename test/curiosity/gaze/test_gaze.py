@@ -58,7 +58,7 @@ def test_watching_people_teaches_the_map_to_find_others_in_other_rooms(trained):
 def test_the_trained_predictor_does_better_than_expecting_no_change(trained):
     sim, gaze = start(walkers=CROWD[2:], seed=1)
     run(sim, 6)
-    given, change = predictor.riddle(np.array(gaze.predictor.clips.items))
+    given, change = predictor.riddle(gaze.predictor.clips.items)
     foreseen = [networks.run(predictor.LAYERS, trained.predictor.weights, x) for x in given]
     assert np.mean((change - foreseen) ** 2) < 0.95 * np.mean(change**2)
 
@@ -112,14 +112,14 @@ def test_untrained_it_turns_for_nothing():
 def test_the_robots_own_motion_is_no_news(joy):
     sim, gaze = start(walkers=CROWD)
     run(sim, 5, joy)
-    assert not gaze.predictor.clips.items
+    assert not len(gaze.predictor.clips.items)
 
 
 def test_a_flickering_screen_is_no_news():
     sim, gaze = start(screens=[{"at": [4.5, 3], "radius": 0.3}])
     run(sim, 10)
-    assert gaze.memory.quiet.items
-    assert not gaze.memory.eventful.items
+    assert len(gaze.memory.quiet.items)
+    assert not len(gaze.memory.eventful.items)
     assert gaze.left_to_learn < 1
 
 
@@ -139,7 +139,7 @@ def test_without_torch_it_looks_by_what_was_saved_and_asks_for_no_pause(trained,
     sim, gaze = start(trained.learned(), walkers=[BYSTANDER])
     assert run(sim, 4)[-1].pose.yaw > 0.2
     assert gaze.left_to_learn == 0
-    assert not gaze.predictor.clips.items
+    assert not len(gaze.predictor.clips.items)
 
 
 def test_only_weights_are_saved_and_spoilt_ones_are_refused(trained):

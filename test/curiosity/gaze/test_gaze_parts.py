@@ -19,10 +19,11 @@ def test_numpy_runs_the_network_that_torch_trains(layers):
 
 def test_a_shelf_is_bounded_and_still_takes_the_new():
     shelf = Shelf(10, np.random.default_rng(0))
-    for item in range(100):
-        shelf.add(item)
+    assert shelf.add(np.arange(0)) == []
+    assert shelf.add(np.arange(3)) == list(shelf.items) == [0, 1, 2]
+    places = shelf.add(np.arange(3, 100))
     assert len(shelf.items) == 10
-    assert 99 in shelf.items
+    assert shelf.items[places[-1]] == 99
 
 
 def looks(seconds, scene):

@@ -10,7 +10,7 @@ import numpy as np
 from heed.arrays import ByteArray
 from heed.curiosity.faculty import Experience, Faculty, Learned, fruit_of
 from heed.curiosity.gaze.fixation import Fixation
-from heed.curiosity.gaze.memory import Memory, Sample
+from heed.curiosity.gaze.memory import Memory
 from heed.curiosity.gaze.networks import Weights
 from heed.curiosity.gaze.predictor import Predictor
 from heed.curiosity.gaze.stillness import Stillness
@@ -48,7 +48,8 @@ class Gaze(Faculty):
         self._loop = Loop(self.predictor, self.value_map)
         self._former_map: Weights | None = None
         self._study: Future[Studied] | None = None
-        self._fresh: list[Sample] = []
+        self._fresh: list[int] = []
+        """The places of the eventful samples that no study has had."""
         self._promise = self._liveliness = 1.0
         """How much recent studies have gained, and the share of recent watches with an event."""
         self._stillness, self._fixation = Stillness(), Fixation()
@@ -145,13 +146,14 @@ class Gaze(Faculty):
         self._fresh = (self._fresh + events)[-round(FRESH / LEAST) :]
         # Studies wait for events: an empty room alone would teach it to forget people.
         if self._study is None and len(self._fresh) >= FRESH / max(self._promise, LEAST):
+            eventful = self.memory.eventful.items
             study = Study(
                 self.predictor.weights,
-                list(self.predictor.clips.items),
+                self.predictor.clips.items.copy(),
                 self.value_map.weights,
                 self._former_map or self.value_map.weights,
-                self.memory.eventful.items + self.memory.quiet.items,
-                self._fresh,
+                np.concatenate((eventful, self.memory.quiet.items)),
+                eventful[self._fresh],
                 int(self._rng.integers(2**32)),
             )
             self._study, self._fresh = self._jobs.submit(_train, study), []

@@ -26,7 +26,7 @@ def riddle(clips: ByteArray) -> tuple[FloatArray, FloatArray]:
 class Predictor:
     def __init__(self, rng: np.random.Generator) -> None:
         self.weights = initial(LAYERS, rng, 0.0)
-        self.clips: Shelf[ByteArray] = Shelf(CLIPS, rng)
+        self.clips = Shelf(CLIPS, rng)
         self._clip: deque[ByteArray] = deque(maxlen=3)
 
     def interrupt(self) -> None:
@@ -41,7 +41,7 @@ class Predictor:
         if len(self._clip) < 3:
             return None
         clip = np.stack(self._clip)
-        self.clips.add(clip)
+        self.clips.add(clip[None])
         given, change = riddle(clip)
         miss = change - run(LAYERS, self.weights, given)
         # A change of exposure, or of the room's light, is common to the whole picture.

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 
 from heed.arrays import ByteArray
-from heed.curiosity.gaze.memory import Sample
+from heed.curiosity.gaze.memory import Samples
 from heed.curiosity.gaze.networks import Weights
 
 
 @dataclass(frozen=True)
 class Study:
     predictor: Weights
-    clips: list[ByteArray]
+    clips: ByteArray
     value_map: Weights
     former_map: Weights
     """The map as it was before the last study."""
-    samples: list[Sample]
-    fresh: list[Sample]
+    samples: Samples
+    fresh: Samples
     """Those that neither map has been trained on."""
     seed: int
 

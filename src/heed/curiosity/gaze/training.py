@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from heed.curiosity.adam import Adam
 from heed.curiosity.gaze import predictor, value_map
-from heed.curiosity.gaze.memory import Sample
+from heed.curiosity.gaze.memory import Samples
 from heed.curiosity.gaze.networks import Layer, Weights
 from heed.curiosity.gaze.study import Studied, Study
 
@@ -29,13 +29,15 @@ def train(study: Study) -> Studied:
     rng = np.random.default_rng(study.seed)
 
     def predictor_loss(weights: Sequence[Tensor]) -> Tensor:
-        clips = np.array([study.clips[i] for i in rng.integers(len(study.clips), size=BATCH)])
+        clips = study.clips[rng.integers(len(study.clips), size=BATCH)]
         given, change = map(torch.from_numpy, predictor.riddle(clips))
         return functional.mse_loss(255 * forward(predictor.LAYERS, weights, given), 255 * change)
 
     def map_loss(weights: Sequence[Tensor]) -> Tensor:
-        chosen = rng.integers(len(study.samples), size=BATCH)
-        return _map_loss(weights, [_varied(study.samples[i], rng) for i in chosen])
+        chosen = study.samples[rng.integers(len(study.samples), size=BATCH)]
+        for sample in chosen:
+            _vary(sample, rng)
+        return _map_loss(weights, chosen)
 
     former, present = (
         float(_map_loss([torch.tensor(each) for each in weights], study.fresh))
@@ -58,18 +60,18 @@ def forward(layers: Sequence[Layer], weights: Sequence[Tensor], images: Tensor) 
     return images
 
 
-def _map_loss(weights: Sequence[Tensor], samples: Sequence[Sample]) -> Tensor:
-    edges, news = (torch.from_numpy(np.array(each)) for each in zip(*samples, strict=True))
+def _map_loss(weights: Sequence[Tensor], samples: Samples) -> Tensor:
+    edges, news = (torch.from_numpy(samples[each].copy()) for each in ("edges", "news"))
     odds = forward(value_map.LAYERS, weights, edges / 255)[:, 0]
     return functional.binary_cross_entropy_with_logits(odds, news)
 
 
-def _varied(sample: Sample, rng: np.random.Generator) -> Sample:
-    """Return a sample as it might have been: mirrored, and with more contrast or less."""
+def _vary(sample: np.void, rng: np.random.Generator) -> None:
+    """Make a sample as it might have been: mirrored, and with more contrast or less."""
     way = rng.choice((-1, 1))
-    edges, gain = sample.edges[..., ::way] / np.float32(255), 2 ** rng.uniform(-1, 1)
-    stronger = 255 * gain * edges / (1 + (gain - 1) * edges)
-    return Sample(stronger.astype(np.uint8), sample.news[..., ::way])
+    edges, gain = sample["edges"][..., ::way] / np.float32(255), 2 ** rng.uniform(-1, 1)
+    sample["edges"] = 255 * gain * edges / (1 + (gain - 1) * edges)
+    sample["news"] = sample["news"][..., ::way].copy()
 
 
 def _descend(start: Weights, loss: Callable[[Sequence[Tensor]], Tensor], steps: int) -> Weights:

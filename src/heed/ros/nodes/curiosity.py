@@ -17,6 +17,7 @@ from heed.messages.percepts import read_percepts
 from heed.pilot import library_of
 from heed.ros import topics
 from heed.ros.glimpses import Glimpses
+from heed.ros.heap import keep_heap_small
 from heed.ros.host import run
 from heed.ros.inner_node import InnerNode
 from heed.ros.keeper import Keeper
@@ -104,4 +105,5 @@ class CuriosityNode(InnerNode[CuriosityParameters]):
 
 
 def main() -> None:
+    keep_heap_small()  # each study passes through it, in several copies
     run(CuriosityNode)
