@@ -160,6 +160,18 @@ def test_what_is_no_bag_is_refused_with_a_way_on(tmp_path):
             Bag(tmp_path / name)
 
 
+def test_a_topic_or_a_time_that_is_no_whole_number_counts_as_damage(tmp_path):
+    path = only(talk(tmp_path / "bag", "SQLITE3"))
+    execute(path, "UPDATE messages SET timestamp = id + (id = 5) / 2.0")
+    bag = Bag(path)
+    assert len(list(bag.read(bag.topics))) == 4
+    assert "is read up to the damage" in bag.warnings[0]
+    execute(path, "ALTER TABLE topics RENAME id TO former")
+    execute(path, "ALTER TABLE topics ADD id")
+    with pytest.raises(InputError, match="cut off or damaged"):
+        Bag(path)
+
+
 @pytest.mark.parametrize("lost", [1, 4096, 5000, 12288])
 def test_a_database_that_is_cut_off_is_refused(tmp_path, lost):
     path = only(talk(tmp_path / "bag", "SQLITE3"))

@@ -8,6 +8,7 @@ means through the whole file.
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from heed.errors import InputError, Origin
 MAGIC = b"SQLite format 3\0"
 SHUFFLE = 1000
 """Rows. A recorder's threads never put a topic's messages this far out of order."""
-DAMAGE = (apsw.Error, UnicodeError, TypeError)
+DAMAGE = (apsw.Error, UnicodeError, TypeError, KeyError)
 """In a damaged page, any column may seem to hold any kind of value."""
 REPAIR = "`sqlite3 FILE .recover | sqlite3 NEW.db3` may save a part of it."
 
@@ -89,7 +90,7 @@ class SqliteFile:
                 if row < before and (before - row > SHUFFLE or time - then > STEP_BACK):
                     self._warn(CLOCK_WENT_BACK.format(self._shown.name))
                 previous[number] = row, time
-                yield time, self._by_id[number], data
+                yield index(time), self._by_id[number], data
         except apsw.TooBigError:
             check_size(LARGEST_RECORD + 1, self._shown)
         except DAMAGE as error:
@@ -105,8 +106,8 @@ class SqliteFile:
             )
         topics = self._query("SELECT id, name, type, serialization_format FROM topics")
         return {
-            number: Channel(str(name), str(kind), str(form), str(definitions.get(kind) or ""))
-            for number, name, kind, form in topics
+            index(key): Channel(str(name), str(kind), str(form), str(definitions.get(kind) or ""))
+            for key, name, kind, form in topics
         }
 
     def _query(self, statement: str, *values: int) -> Iterator[Any]:
