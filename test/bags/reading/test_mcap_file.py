@@ -54,6 +54,14 @@ def test_every_layout_is_read_without_a_warning(whole, layout):
     assert bag.warnings == []
 
 
+def test_a_summary_with_an_impossible_count_is_done_without(whole):
+    data = whole["no crc"].read_bytes()
+    before, _, after = data.rpartition(struct.pack("<HQ", 2, 29))
+    bag = Bag(changed(whole["no crc"], before + struct.pack("<HQ", 2, 2**63) + after))
+    assert said(bag) == TALK
+    assert [topic.count for topic in bag.topics] == [30, 29, 1]
+
+
 @settings(max_examples=150)
 @given(layouts, st.integers(8, 10**6), st.sampled_from([0, 4096]))
 def test_a_file_cut_at_any_byte_is_read_up_to_the_cut(whole, layout, cut, zeros):

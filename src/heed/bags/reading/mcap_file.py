@@ -161,6 +161,8 @@ class McapFile(Chunked):
         used = {number for number, count in counts.items() if count}
         if not used or used != set().union(*self._id_sets) or not used <= self._by_id.keys():
             return False
+        if sum(counts.values()) > len(chunks) * MOST_RECORDS:
+            return False
         self._counts.update(counts)
         for chunk in sorted(chunks, key=lambda chunk: chunk[2]):
             self._add(*chunk)
