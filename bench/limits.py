@@ -99,6 +99,11 @@ def _png(folder: Path, side: int) -> bytes:
     return MAP
 
 
+def _thread(folder: Path) -> bytes:
+    (folder / "floor.png").write_bytes(b"P2 1 60000000 1")
+    return MAP
+
+
 def _false_length(folder: Path) -> bytes:
     _png(folder, 40)
     image = (folder / "floor.png").read_bytes()
@@ -286,6 +291,7 @@ CASES = {
     ),
     "map: cells": _yaml(lambda folder: _png(folder, 10_000), "64,000,000 cells"),
     "map: image bomb": _yaml(lambda folder: _png(folder, 40_000), "64,000,000 cells"),
+    "map: a side": _yaml(_thread, "100,000 along a side"),
     "map: false length": _yaml(_false_length, "cannot be read"),
     "map: area": _yaml(_vast, "40,000 m²"),
     "map: resolution": _yaml(lambda _: MAP.replace(b"0.1\n", b"1e-9\n"), "equal to 0.001"),

@@ -53,6 +53,7 @@ def test_a_damaged_sample_is_read_or_refused(tmp_path, name):
         "YAML: text by aliases",
         "YAML: an open call",
         "twist_mux: locks",
+        "map: a side",
         "map: area",
         "robot: speed",
         "takeover: gzip bomb",

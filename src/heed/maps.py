@@ -15,7 +15,8 @@ from heed.files.document import Document
 from heed.files.model import Fraction, Keyword, Model
 from heed.geometry import Point
 
-MAX_CELLS = 64_000_000
+MAX_CELLS, MAX_SIDE = 64_000_000, 100_000
+"""Of an image. Pillow takes eight bytes for each row, however short."""
 FORMATS = ("PPM", "PNG", "BMP", "JPEG", "TIFF", "GIF", "WEBP")
 """As Pillow calls them; PPM includes PGM. For some others it would run an outside program."""
 SAVERS_GREY = 205
@@ -109,7 +110,7 @@ def _read_image(document: Document, written: str) -> tuple[ByteArray, BoolArray]
         raise InputError(f"the map's image '{path}' does not exist. {hint}", origin)
     try:
         with Image.open(path, formats=FORMATS) as image:
-            if image.width * image.height > MAX_CELLS:
+            if image.width * image.height > MAX_CELLS or max(image.size) > MAX_SIDE:
                 raise Image.DecompressionBombError
             # Pillow's conversion clips 16-bit shades where it should scale them.
             deep = image.mode.startswith("I")
@@ -120,7 +121,8 @@ def _read_image(document: Document, written: str) -> tuple[ByteArray, BoolArray]
                 return np.asarray(eight_bit)[::-1], np.ones((1, 1), bool)
             pixels = eight_bit.convert("RGBA")
     except Image.DecompressionBombError:
-        cause = f"the map's image '{path}' has more than the limit of {MAX_CELLS:,} cells"
+        limit = f"{MAX_CELLS:,} cells, or {MAX_SIDE:,} along a side"
+        cause = f"the map's image '{path}' has more than the limit of {limit}"
         raise InputError(f"{cause}. Crop it, or make its cells larger.", origin) from None
     except (OSError, ValueError, SyntaxError, MemoryError) as error:
         cause = str(error) or "it is damaged, or too large for the memory"
