@@ -1,3 +1,4 @@
+import signal
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,14 @@ def test_a_bad_task_is_refused_with_its_file_and_line(graph, write):
     (line,) = process.output.splitlines()
     assert line.startswith(f"{scenario}:3: ")
     assert "Did you mean 'home'?" in line
+
+
+def test_ctrl_c_during_the_imports_leaves_no_traceback(graph, write, monkeypatch):
+    slow = write("pydantic.py", "import time\nprint('importing', flush=True)\ntime.sleep(60)")
+    monkeypatch.setenv("PYTHONPATH", str(slow.parent), prepend=":")
+    process = graph.start("executive", robot="burger")
+    graph.until(lambda: process.output, "the import")
+    assert (process.end(signal.SIGINT), process.output) == (130, "importing\n")
 
 
 def test_settings_are_described_parameters(graph):
