@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 LONGEST_NAME = 200
 """Characters of a name that are compared with the known ones, at a cost of their square."""
+LONGEST_CAUSE = 2000
+"""Characters. A cause may quote what was written, which can be a whole file of the wrong kind."""
 
 
 class Origin(NamedTuple):
@@ -23,6 +25,9 @@ class InputError(ValueError):
     """A file, task or setting cannot be used. The command line exits with 2."""
 
     def __init__(self, cause: str, origin: Origin | None = None) -> None:
+        if len(cause) > LONGEST_CAUSE:
+            end = (LONGEST_CAUSE - len("…")) // 2
+            cause = f"{cause[:end]}…{cause[-end:]}"
         super().__init__(cause, origin)
         self.cause = cause
         self.origin = origin

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from heed import InputError
+from heed.errors import LONGEST_CAUSE
 from heed.files.document import Document
 from heed.scenario import Scenario
 
@@ -82,3 +83,10 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "a.yaml").write_bytes(content)
     with pytest.raises(InputError, match=message):
         Document(tmp_path / "a.yaml").validate(Scenario)
+
+
+def test_a_refusal_quotes_only_the_ends_of_a_very_long_text(write):
+    path = write("a.yaml", f"robot: burger\n? {'k' * 100_000}\n: 1")
+    with pytest.raises(InputError, match=r":2: unknown key 'k+…k+'\. Choose from") as refusal:
+        Document(path).validate(Scenario)
+    assert len(refusal.value.cause) <= LONGEST_CAUSE
