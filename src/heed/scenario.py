@@ -10,6 +10,7 @@ from heed.files.model import (
     BadKey,
     Fraction,
     Keyword,
+    Many,
     Model,
     NonNegative,
     Positive,
@@ -57,7 +58,7 @@ def _two_or_three(numbers: tuple[float, ...]) -> tuple[float, ...]:
 Metres = Annotated[float, Field(ge=-1e6, le=1e6)]
 Drift = Annotated[float, Field(ge=-1, le=1)]
 Position = tuple[Metres, Metres]
-Spot = Annotated[tuple[Metres, ...], AfterValidator(_two_or_three)]
+Spot = Annotated[Many[Metres], AfterValidator(_two_or_three)]
 
 
 class Colour(Model):
@@ -143,11 +144,11 @@ class Build(Model):
     track: Positive | None = Field(None, description="m between wheels that each have a top speed")
     lidar_yaw: float | None = Field(None, description="rad from straight ahead to the scan's zero")
     lidar_upside_down: bool | None = None
-    parts: tuple[Part, ...] = ()
+    parts: Many[Part] = ()
 
 
 class Walker(Model):
-    path: tuple[Position, ...] = Field(min_length=2)
+    path: Many[Position] = Field(min_length=2)
     speed: float = Field(0.4, gt=0, le=3)
     radius: Positive = 0.2
     pause: tuple[NonNegative, NonNegative] = Field(
@@ -208,7 +209,7 @@ class Member(Model):
     capacity: int | None = Field(None, ge=1)
     body: Build = Build()
     battery: Battery = Battery()
-    faults: tuple[Fault, ...] = ()
+    faults: Many[Fault] = ()
 
     @classmethod
     def shorthand(cls, value: Any) -> Any:
@@ -247,7 +248,7 @@ class Radio(Model):
 
     loss: Fraction = Field(0.0, description="the chance that a robot misses a bulletin")
     delay: float = Field(0.0, ge=0, le=60, description="s that a bulletin is under way")
-    partitions: tuple[Partition, ...] = ()
+    partitions: Many[Partition] = ()
 
 
 class Event(Model):
@@ -284,13 +285,13 @@ class Scenario(Model):
     colours: dict[Keyword[str], Colour] = {}
     markers: Annotated[str, AfterValidator(_dictionary)] = "4x4_50"
     objects: dict[str, Object] = {}
-    obstacles: tuple[Obstacle, ...] = ()
-    screens: tuple[Screen, ...] = ()
-    walkers: tuple[Walker, ...] = ()
+    obstacles: Many[Obstacle] = ()
+    screens: Many[Screen] = ()
+    walkers: Many[Walker] = ()
     body: Build = Build()
     battery: Battery = Battery()
-    faults: tuple[Fault, ...] = ()
-    events: tuple[Event, ...] = ()
+    faults: Many[Fault] = ()
+    events: Many[Event] = ()
     schemas: Several[str] = ()
     tasks: Several[Job] = ()
     time_limit: Positive = 600.0

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from heed.executive.syntax import parse_call, parse_condition
 from heed.executive.terms import Call, Condition
-from heed.files.model import BadKey, Keyword, Model, NonNegative, Positive, Several, Version
+from heed.files.model import BadKey, Keyword, Many, Model, NonNegative, Positive, Several, Version
 
 T = TypeVar("T")
 
@@ -196,4 +196,4 @@ class TaskFile(Model):
     signals: Annotated[dict[str, Signal], BeforeValidator(_by_name)] = {}
     schemas: dict[str, Schema] = {}
     needs: dict[Keyword[Level], dict[Annotated[str, Field(pattern=r"^\w+$")], Need]] = {}
-    standing: tuple[Standing, ...] = ()
+    standing: Many[Standing] = ()

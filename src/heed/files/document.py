@@ -59,7 +59,7 @@ class Document:
         try:
             return model.model_validate({} if data is None else data)
         except ValidationError as error:
-            keys, cause = describe(error.errors()[0])
+            keys, cause = describe(error.errors(include_url=False)[0])
             raise InputError(cause, self.origin(*section, *keys)) from None
 
 

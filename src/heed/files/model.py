@@ -18,8 +18,10 @@ Keyword = Annotated[T, BeforeValidator(lambda v: v.lower() if isinstance(v, str)
 # For a strict number, which may still be written in quotes.
 UNQUOTED = BeforeValidator(lambda v: plain_value(v) if isinstance(v, str) else v)
 Version = Annotated[Literal[1], UNQUOTED]
+# A list of any length. Only its first error is told, and each further one would take 2 kB.
+Many = Annotated[tuple[T, ...], Field(fail_fast=True)]
 # A list, whose brackets may be left out around a single item.
-Several = Annotated[tuple[T, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Several = Annotated[Many[T], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
 class BadKey(ValueError):  # noqa: N818
