@@ -99,12 +99,17 @@ class Rig:
         self._robots = robots
         self._clock = graph.publisher(topics.CLOCK)
 
-    def tick(self):
+    def advance(self):
+        """Let a tick pass, and wait for nobody."""
         self.now += TICK
         clock = Clock(clock=stamp_message(ROS, self.now))
         self._clock.publish(clock)
         for robot in self._robots:
             robot.advance(self.now)
+        return clock
+
+    def tick(self):
+        clock = self.advance()
         # The clock is repeated, as a guard that has just started has not heard it.
         timer = self.graph.node.create_timer(0.2, lambda: self._clock.publish(clock))
         self.graph.until(lambda: all(r.answered(self.now) for r in self._robots), "cmd_vel")
@@ -120,6 +125,15 @@ class Rig:
             logs = (node.output for robot in self._robots for node in robot.nodes.values())
             assert self.now < end, f"{seconds} simulated s passed before {what}\n" + "".join(logs)
             self.tick()
+
+    def await_discovery(self, robot):
+        """Go no faster than real time until the robot moves, since DDS takes real seconds."""
+
+        def moves():
+            self.graph.idle(TICK)
+            return robot.command != Velocity()
+
+        self.until(moves, "the new node took part")
 
     def check_drives(self, robot, metres=0.2):
         """Wait for the mission to take the robot further, and leave it at speed."""

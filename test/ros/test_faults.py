@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 from std_msgs.msg import Bool
 
+from heed.behaviours.trip import STUCK
 from heed.geometry import Pose, Velocity
 from heed.ros import topics
+from heed.ros.control import names
 from ros.harness import private_graph
-from ros.rig import NODES, Rig, Robot, write_rounds
+from ros.rig import NODES, TICK, Rig, Robot, write_rounds
 
 
 @pytest.fixture(scope="class")
@@ -75,6 +77,21 @@ class TestOneRobot:
         robot.start("guard")
         rig.graph.until(lambda: robot.commands, "the first command")
         assert robot.commands[0].twist.linear.x == robot.commands[0].twist.angular.z == 0
+        rig.await_discovery(robot)
+
+    def test_a_dead_guard_is_not_taken_for_an_obstacle(self, driving):
+        rig, robot = driving
+        robot.nodes["guard"].end(signal.SIGKILL)
+        rig.graph.until(lambda: robot.command == Velocity(), "its standby's zero")
+        asked = rig.graph.record(robot.topic(topics.COMMAND))
+        for _ in range(round(2 * STUCK / TICK)):
+            rig.advance()
+            rig.graph.idle(TICK / 2)
+        status = rig.graph.call(names.STATUS.type, f"{robot.name}/{names.STATUS.name}")
+        robot.start("guard")
+        rig.await_discovery(robot)
+        assert min(command.twist.linear.x for command in asked) >= 0, "it backed off"
+        assert [task.step for task in status.tasks] == ["waiting for the guard"]
 
     def test_it_stops_while_time_is_paused(self, driving):
         rig, robot = driving

@@ -8,6 +8,7 @@ from typing import Any
 from heed_ros import msg, srv
 
 from heed.executive.tasks import Task
+from heed.guard.guard import NO_COMMAND
 from heed.messages.fields import read_pose
 from heed.messages.standpoints import task_message
 from heed.pilot import Pilot
@@ -23,6 +24,8 @@ from heed.team.claims.ledger import TeamTask
 
 STALE = 2.0
 """s by the steady clock after which what a node last said is no longer shown."""
+UNHEEDED = 1.0
+"""s without a guard that takes the commands after which drives wait, and do not seem stuck."""
 SAME_POSE = 1e-9
 """m; a pose so near the odometry's has been corrected by nothing."""
 
@@ -42,6 +45,8 @@ class Status:
         self._instance = time.time_ns()
         self._percepts, self._perceived = msg.Percepts(), -math.inf
         self._guard, self._guarded = msg.GuardState(), -math.inf
+        self._now = node.now
+        self._heeded: float | None = None
         self._mood, self._felt = msg.Mood(), -math.inf
         node.listen(topics.GUARD_STATE, self._on_guard_state)
         node.listen(topics.MOOD, self._on_mood)
@@ -51,6 +56,11 @@ class Status:
     def overruled_by(self) -> str:
         """What kept the wheels from the executive when the guard was last heard, if anything."""
         return "emergency stop" if self._guard.stopped else "joypad" * bool(self._guard.overridden)
+
+    @property
+    def unheeded(self) -> bool:
+        """Whether a guard that was once heard is gone, or has yet to get in touch with the base."""
+        return self._heeded is not None and abs(self._now() - self._heeded) > UNHEEDED
 
     @property
     def mood(self) -> list[msg.Mood]:
@@ -64,7 +74,9 @@ class Status:
     @property
     def hindrance(self) -> str:
         """What holds every task up, if anything does."""
-        return self.overruled_by or "waiting for percepts" * (not _fresh(self._perceived))
+        if not _fresh(self._perceived):
+            return self.overruled_by or "waiting for percepts"
+        return self.overruled_by or "waiting for the guard" * self.unheeded
 
     def step_of(self, task: Task | TeamTask) -> str:
         if isinstance(task, TeamTask):
@@ -73,6 +85,9 @@ class Status:
 
     def _on_guard_state(self, message: msg.GuardState) -> None:
         self._guard, self._guarded = message, time.monotonic()
+        # Without percepts the executive sends no command, and the guard is right to say so.
+        if message.reason != NO_COMMAND or not _fresh(self._perceived) or self._heeded is None:
+            self._heeded = self._now()
 
     def _on_mood(self, message: msg.Mood) -> None:
         self._mood, self._felt = message, time.monotonic()

@@ -122,6 +122,7 @@ class ExecutiveNode(PollingHost[ExecutiveParameters]):
             self._perceived == -math.inf and not self._pilot.executive.library.has_self_driving
         )
         overruled = bool(self._desk.status.overruled_by) or unplaced
+        self._pilot.world.unheeded = self._desk.status.unheeded
         if self._radio:
             self._radio.hear(now)
         decision = self._pilot.step(now, percepts, signals, outcomes, overruled=overruled)
