@@ -142,7 +142,8 @@ def test_a_server_that_is_killed_and_restarted_mid_goal_fails_the_task(robot):
     robot.graph.until(lambda: "at work" in doomed.output, "the goal came")
     doomed.end(signal.SIGKILL)
     Server(robot.graph, NavigateToPose, "restarted")
-    assert "has forgotten the goal" in robot.tasks.ending(task)
+    # While a second server is only half discovered, Fast DDS says that there is none.
+    assert robot.tasks.ending(task).endswith(("has forgotten the goal", "has gone"))
 
 
 def test_a_goal_that_is_cancelled_before_it_is_accepted_does_not_run_on(robot):
