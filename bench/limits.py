@@ -259,9 +259,6 @@ CASES = {
     "YAML: a long key": _yaml(
         lambda _: f"? {'K' * 2_000_000}\n: [{'1,' * 100_000}]", "unknown key"
     ),
-    "YAML: wrong values": _yaml(
-        lambda _: f"schemas: {{a: {{steps: [{'1,' * 490_000}]}}}}", "expected keys with values"
-    ),
     "YAML: an open call": _yaml(lambda _: f"tasks: [f({'a,' * 1_900_000}]", "')' is missing"),
     "condition: length": _yaml(_goal("a or " * 500_000 + "a"), "10,000 characters"),
     "condition: nesting": _yaml(_goal("(" * 4000 + "a" + ")" * 4000), "32 levels"),

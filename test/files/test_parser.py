@@ -4,6 +4,7 @@ import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from heed import InputError
 from heed.errors import LONGEST_CAUSE
@@ -90,3 +91,9 @@ def test_a_refusal_quotes_only_the_ends_of_a_very_long_text(write):
     with pytest.raises(InputError, match=r":2: unknown key 'k+…k+'\. Choose from") as refusal:
         Document(path).validate(Scenario)
     assert len(refusal.value.cause) <= LONGEST_CAUSE
+
+
+def test_a_list_is_validated_no_further_than_its_first_wrong_item():
+    with pytest.raises(ValidationError) as refusal:
+        Scenario.model_validate({"tasks": [[]] * 100, "body": {"parts": [[]] * 100}})
+    assert refusal.value.error_count() == 2
