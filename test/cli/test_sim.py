@@ -67,3 +67,20 @@ def test_the_demo_succeeds_in_any_folder_and_names_its_animation(heed, tmp_path)
     assert animation.stat().st_size < 5e6
     with Image.open(animation) as film:
         assert film.n_frames > 100
+
+
+def test_a_command_keeps_no_pool_of_threads_for_its_tiny_matrices(heed, tmp_path, monkeypatch):
+    program = (
+        "import atexit, os; from heed.__main__ import main; "
+        "atexit.register(lambda: print(len(os.listdir('/proc/self/task')))); main()"
+    )
+
+    def threads():
+        command = [sys.executable, "-c", program, "sim", "short.yaml"]
+        return int(subprocess.check_output(command, cwd=tmp_path).split()[-1])
+
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    with_no_pool = threads()
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    assert threads() == with_no_pool
