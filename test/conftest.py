@@ -20,6 +20,9 @@ START_UP = 90
 settings.register_profile("heed", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("heed")
 
+# A script's background job ignores Ctrl-C, and so would every process that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 
 @pytest.fixture(scope="session")
 def field_data():

@@ -1,7 +1,6 @@
 """`python -m bench`, on small benchmarks of its own and a page of its own."""
 
 import re
-import signal
 import sys
 
 import pytest
@@ -52,10 +51,7 @@ def test_a_failure_keeps_the_figures_and_is_told_until_a_run_passes(manual, caps
     assert not re.search("old a|contact|status", manual("a", a="print('new a')"))
 
 
-def test_an_interrupt_passes_over_one_benchmark(manual, request):
-    # A run in a shell's background inherits an interrupt that is ignored.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_an_interrupt_passes_over_one_benchmark(manual):
     text = manual(a="print('half'); os.kill(os.getppid(), 2)", b="print('new b')")
     assert page.part("a").search(text)[0] == "old a\n"
     assert "new b" in text

@@ -197,10 +197,7 @@ def test_a_disk_that_takes_no_more_stops_the_recording_and_not_the_robot(tmp_pat
 def test_ctrl_c_leaves_a_whole_bag(tmp_path):
     drive(tmp_path, tasks=["wait"], time_limit=10_000)
     file = tmp_path / "bag" / "bag_0.mcap"
-    with subprocess.Popen(
-        [*SIM, tmp_path / "site.yaml", "--record", file.parent],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with subprocess.Popen([*SIM, tmp_path / "site.yaml", "--record", file.parent]) as process:
         while process.poll() is None and not (file.exists() and file.stat().st_size > 100_000):
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
