@@ -24,8 +24,6 @@ from bench.catalogue import BENCHMARKS, Benchmark
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = Path("docs", "performance.md")
 ROS = Path(".ros", "setup.bash")
-ENVIRONMENT = {"OPENBLAS_NUM_THREADS": 1, "PYTHONUNBUFFERED": 1, "PYTHONUTF8": 1}
-"""BLAS has one thread, as under the `heed` command and in a launch."""
 GRACE = 3.0
 """s after a Ctrl-C in which another one stops the whole run."""
 
@@ -59,7 +57,8 @@ def measure(name: str, benchmark: Benchmark, options: Sequence[str]) -> str | No
     elif benchmark.gazebo and not gazebo.exists():
         mishap = "could not run without Gazebo, which `make gazebo` installs"
     else:
-        status, output = execute(f"{python} {call}", {**ENVIRONMENT, "HEED_GAZEBO": gazebo})
+        environment = {"HEED_GAZEBO": gazebo, "PYTHONUNBUFFERED": 1, "PYTHONUTF8": 1}
+        status, output = execute(f"{python} {call}", environment)
         mishap = f"failed with exit status {status}" if status else None
         mishap = mishap or (None if output.strip() else "printed nothing")
     seconds = time.monotonic() - began

@@ -144,9 +144,7 @@ def family(pid: int) -> list[int]:
 def private_folder() -> Iterator[Path]:
     """Yield a scratch folder, in which ROS keeps its files. Its traffic stays on this machine."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_HOME=folder, OPENBLAS_NUM_THREADS="1"
-        )
+        os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_HOME=folder)
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         yield Path(folder)
         rclpy.shutdown()

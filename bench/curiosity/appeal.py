@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from bench import maps
 from skimage.data import astronaut
 
+from bench import maps
 from heed.arrays import ByteArray, FloatArray
 from heed.curiosity.appeal import PERIOD, PICTURES, Appeal
 from heed.curiosity.faculty import Experience

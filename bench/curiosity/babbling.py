@@ -20,9 +20,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+
 from bench import maps
 from bench.traps import flat
-
 from heed.arrays import FloatArray
 from heed.curiosity.babbling import REFUSED, Babbling
 from heed.curiosity.body.body import Body

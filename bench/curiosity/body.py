@@ -37,8 +37,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import yaml
-from bench import maps
 
+from bench import maps
 from heed.bags.reading import topics
 from heed.bags.reading.bag import Bag
 from heed.bags.shadow.senses import Senses

@@ -22,9 +22,9 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from bench import maps
 from scipy.stats import mannwhitneyu
 
+from bench import maps
 from heed.arrays import ByteArray, FloatArray
 from heed.curiosity.gaze.gaze import Gaze
 from heed.curiosity.gaze.memory import Memory

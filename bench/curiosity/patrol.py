@@ -26,9 +26,9 @@ from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
+
 from bench import maps
 from bench.curiosity.rounds import Glider, clear_spots, fixed_round
-
 from heed.curiosity.faculty import Experience
 from heed.curiosity.patrol.outing import ARRIVED
 from heed.curiosity.patrol.patrol import Patrol

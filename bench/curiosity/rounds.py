@@ -6,11 +6,11 @@ from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
-from bench import maps
 from scipy.ndimage import distance_transform_edt
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial import KDTree
 
+from bench import maps
 from heed.arrays import BoolArray, FloatArray
 from heed.curiosity.patrol.regions import Ground, divide
 from heed.curiosity.patrol.scenery import Scenery

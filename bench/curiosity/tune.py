@@ -13,8 +13,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
-from bench.stick import towards
 
+from bench.stick import towards
 from heed.evaluation.summary import ratio_of
 from heed.evaluation.workers import Workers
 from heed.settings import Settings

@@ -22,10 +22,10 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+
 from bench import maps
 from bench.energy.hosts import Fields, in_full, on_routes
 from bench.energy.missions import Mission, Run
-
 from heed.evaluation.summary import ratio_of
 
 STEP, TRIED = 0.02, 4

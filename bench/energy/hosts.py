@@ -11,9 +11,9 @@ from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
-from bench.energy.missions import ROBOT, Mission, Moment
 from py_trees.common import Status
 
+from bench.energy.missions import ROBOT, Mission, Moment
 from heed import Behaviour
 from heed.geometry import Pose, Velocity
 from heed.jobs import InlineJobs

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 import yaml
-from bench import maps
 from scipy import ndimage
 
+from bench import maps
 from heed.arrays import BoolArray
 from heed.geometry import Point, Pose
 from heed.robot import load_robot

@@ -29,12 +29,12 @@ import cv2
 import gymnasium
 import numpy as np
 import torch
-from bench.scaling import inputs
-from bench.scaling.inputs import Size
 from py_trees.common import Status
 from typer.testing import CliRunner
 
 import heed
+from bench.scaling import inputs
+from bench.scaling.inputs import Size
 from heed.bags.reading.bag import Bag
 from heed.bags.reading.figures import figures
 from heed.bags.reading.topics import find

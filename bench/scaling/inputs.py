@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 import yaml
+
 from bench import maps
 from bench.stick import towards
-
 from heed import Simulation
 from heed.shipped import shipped
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench.soak.campaign import Order
 from scipy.stats import theilslopes
 
+from bench.soak.campaign import Order
 from heed.geometry import Pose
 
 STALL = 180.0

@@ -25,11 +25,11 @@ from typing import Any
 
 import numpy as np
 import pytest
+
 from bench.contestants import family
 from bench.soak.campaign import ENDLESS, Campaign, Order
 from bench.soak.checks import LEAST_DRAIN, WARM_UP, Findings, StallWatch, megabytes
 from bench.soak.dispatcher import Dispatcher
-
 from heed.messages.fields import read_pose, read_stamp
 from heed.ros import topics
 from heed.ros.control import names

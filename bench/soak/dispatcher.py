@@ -5,11 +5,11 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from bench.soak.campaign import Order
-from bench.soak.checks import Findings
 from heed_ros.action import RunTask
 from rclpy.action import ActionClient
 
+from bench.soak.campaign import Order
+from bench.soak.checks import Findings
 from heed.ros.control import names
 from heed.ros.control.client import REPEAT
 

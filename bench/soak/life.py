@@ -9,7 +9,6 @@ from pathlib import Path
 
 from bench.soak.campaign import OBJECTS, SPOTS, Campaign, Order, Trouble
 from bench.soak.checks import Findings, StallWatch
-
 from heed.executive.executive import Executive
 from heed.executive.tasks import Task
 from heed.settings import Settings

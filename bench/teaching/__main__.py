@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
 from bench import maps
 from bench.teaching import chart, stress
 from bench.teaching.lessons import LESSONS

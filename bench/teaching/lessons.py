@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from bench.teaching.rooms import nearest, place, spot
 
+from bench.teaching.rooms import nearest, place, spot
 from heed.geometry import Pose, Velocity
 from heed.sim.simulation import Simulation
 

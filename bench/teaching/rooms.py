@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.geometry import Point, Pose
 from heed.maps import Map
 from heed.sim.rays import Fan

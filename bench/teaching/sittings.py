@@ -4,6 +4,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+
 from bench.teaching.lessons import Lesson
 from bench.teaching.pupils import Heed
 from bench.teaching.rooms import site_of

@@ -9,7 +9,6 @@ from bench.teaching.pupils import RANGES, SETTINGS, Heed
 from bench.teaching.rooms import site_of
 from bench.teaching.sittings import stream, teach
 from bench.teaching.teacher import PERIOD, Teacher, draw_style
-
 from heed.geometry import Velocity
 from heed.teaching.learner import learn
 from heed.teaching.takeovers import Takeover

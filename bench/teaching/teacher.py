@@ -4,8 +4,8 @@ import math
 from collections import deque
 
 import numpy as np
-from bench.teaching.lessons import Lesson, Style
 
+from bench.teaching.lessons import Lesson, Style
 from heed.geometry import Velocity
 from heed.sim.simulation import Simulation
 

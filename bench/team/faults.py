@@ -19,9 +19,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from bench.maps import BUILDINGS, make_site, run_all, seeded_parser
 from bench.team.fetches import NAMES, Case
-
 from heed.settings import Settings
 from heed.sim.simulation import Simulation
 

@@ -19,6 +19,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from bench.maps import (
     BUILDINGS,
     free_area,
@@ -29,7 +30,6 @@ from bench.maps import (
     seeded_parser,
     way_lengths,
 )
-
 from heed.arrays import FloatArray
 from heed.geometry import Point
 from heed.settings import Settings

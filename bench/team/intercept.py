@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from bench.maps import make_site, run_all, seeded_parser, write_map
 from scipy import ndimage
 
+from bench.maps import make_site, run_all, seeded_parser, write_map
 from heed.evaluation.summary import Estimate, mean_of, share_of
 from heed.settings import Settings
 from heed.sim.simulation import Simulation

@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.evaluation.summary import mean_of, ratio_of
 from heed.settings import Settings
 from heed.sim.simulation import Simulation

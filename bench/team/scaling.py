@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from bench.maps import make_site, map_file, random_spots
 
+from bench.maps import make_site, map_file, random_spots
 from heed.geometry import Point
 from heed.settings import Settings
 from heed.sim.simulation import Simulation

@@ -13,7 +13,6 @@ values that start at the stag's payoff, which is another way out of hunting hare
 import argparse
 
 from bench.team.stag_hunters import STARTS, Learner, cooperates
-
 from heed.evaluation.summary import share_of
 from heed.team.mind import STAG_HUNT
 

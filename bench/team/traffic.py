@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from bench.maps import make_site, run_all, seeded_parser, write_map
 
+from bench.maps import make_site, run_all, seeded_parser, write_map
 from heed.executive.tasks import Task
 from heed.geometry import Point
 from heed.settings import Settings
