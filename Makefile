@@ -35,8 +35,9 @@ test-newest test-lowest:
 
 test-lowest: PINS := /^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2.*/p
 
+# Ruff's cache misses a new __init__.py, which changes how other files' imports are sorted.
 lint: .venv/.tests
-	$(BIN)/ruff check .
+	$(BIN)/ruff check --no-cache .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports

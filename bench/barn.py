@@ -13,8 +13,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.maps import Map
 from heed.settings import Settings
 from heed.sim.simulation import Simulation

@@ -27,9 +27,9 @@ from typing import Any
 import cv2
 import numpy as np
 import yaml
+
 from bench import maps
 from bench.overhead import Cost, side_by_side
-
 from heed.agent import Agent
 from heed.arrays import FloatArray
 from heed.evaluation.summary import ratio_of

@@ -20,8 +20,9 @@ from pathlib import Path
 
 import aiohttp
 import numpy as np
-from bench.replay import apart, record
 from playwright.sync_api import Browser, sync_playwright
+
+from bench.replay import apart, record
 
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 LEAPS = 100

@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bench.console import chromium, console
 from playwright.sync_api import Page
 
+from bench.console import chromium, console
 from heed.shipped import shipped
 
 TARGET = 30

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
-from bench.contestants import Contestant, Probe
 from sensor_msgs.msg import CompressedImage
 
+from bench.contestants import Contestant, Probe
 from heed.messages import drivers
 from heed.readings import Readings
 from heed.ros import topics

@@ -28,8 +28,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.emotion.fear_memory import Fears
 from heed.evaluation.summary import ratio_of
 from heed.settings import Settings

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 import yaml
-from bench import maps
 
+from bench import maps
 from heed.evaluation.summary import mean_of, ratio_of
 from heed.geometry import Point
 from heed.robot import load_robot

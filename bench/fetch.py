@@ -14,9 +14,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from bench import maps
 from scipy import ndimage
 
+from bench import maps
 from heed.arrays import FloatArray
 from heed.robot import load_robot
 from heed.scenario import COLOURS, PICK_RANGE

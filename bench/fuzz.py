@@ -22,8 +22,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import atheris
-from bench.parsers import AWKWARD, PARSERS, WORD
 
+from bench.parsers import AWKWARD, PARSERS, WORD
 from heed.errors import InputError
 
 SLOW = 2.0

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from bench import maps
 
+from bench import maps
 from heed.sim.arena import Arena
 from heed.site import Site
 

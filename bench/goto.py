@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.arrays import FloatArray
 from heed.robot import load_robot
 from heed.scenario import PLACE_RANGE

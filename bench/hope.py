@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+
 from bench import maps
 from bench.traps import ROBOT, flat
-
 from heed.evaluation.summary import ratio_of
 from heed.settings import Settings
 from heed.sim.simulation import Simulation

@@ -31,12 +31,12 @@ from pathlib import Path
 
 import numpy as np
 import rclpy
-from bench.contestants import QUIET, Contestant, Probe, heed_node, private_folder, relays
-from bench.driven import placed
 from geometry_msgs.msg import TwistStamped
 from py_trees.common import Status
 from sensor_msgs.msg import Joy
 
+from bench.contestants import QUIET, Contestant, Probe, heed_node, private_folder, relays
+from bench.driven import placed
 from heed import Behaviour
 from heed.geometry import Pose, Velocity
 from heed.messages import drivers

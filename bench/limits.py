@@ -26,11 +26,11 @@ from typing import NamedTuple
 
 import numpy as np
 import zstandard
-from bench.parsers import IDL_HEADING, MAP, write_mcap
 from mcap.writer import Writer as McapWriter
 from PIL import Image
 from rosbags.rosbag1 import Writer as Ros1Writer
 
+from bench.parsers import IDL_HEADING, MAP, write_mcap
 from heed.messages.types import STORED, serialise
 from heed.shipped import shipped
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.geometry import Pose
 from heed.maps import load_map
 from heed.settings import Settings

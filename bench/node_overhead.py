@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import rclpy
+
 from bench.contestants import Contestant, Probe, heed_node, private_folder
 from bench.driven import Driven, drive, get_under_way
 from bench.latency import write_scenario

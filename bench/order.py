@@ -21,11 +21,11 @@ from typing import Any
 
 import numpy as np
 import yaml
-from bench import maps
 from py_trees.behaviour import Behaviour
 from py_trees.composites import Sequence as InOrder
 from py_trees.decorators import Retry
 
+from bench import maps
 from heed.behaviours.approach import Approach
 from heed.behaviours.goto import GoTo
 from heed.executive.behaviour import Effect

@@ -11,9 +11,9 @@ import time
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from bench import maps
 from bench.feelings import chain
-
 from heed.agent import Cycle
 from heed.evaluation.summary import ratio_of
 from heed.settings import Settings

@@ -28,12 +28,12 @@ from pathlib import Path
 
 import numpy as np
 import rclpy
-from bench.contestants import Contestant, Probe, cpu_of, family, heed_node, private_folder
-from bench.driven import TICK, Driven, drive, get_under_way
 from rclpy.context import Context
 from rclpy.node import Node
 from rclpy.topic_endpoint_info import TopicEndpointInfo
 
+from bench.contestants import Contestant, Probe, cpu_of, family, heed_node, private_folder
+from bench.driven import TICK, Driven, drive, get_under_way
 from heed.ros import topics
 from heed.ros.messages.paths import interface
 from heed.ros.nodes.small import USUAL

@@ -25,8 +25,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from bench import maps
 
+from bench import maps
 from heed.evaluation.summary import ratio_of
 from heed.geometry import Point
 from heed.robot import load_robot

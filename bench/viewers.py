@@ -19,9 +19,9 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 import rclpy
+
 from bench.contestants import Contestant, Probe, cpu_of, heed_node, private_folder
 from bench.latency import ROUND, decision_trials, write_scenario
-
 from heed.settings.sim import SimSettings
 from heed.sim.physics import Physics
 from heed.site import Site
