@@ -36,6 +36,7 @@ from heed.navigation.snapshot import (
     grown,
 )
 from heed.site import Briefing
+from heed.world.layers import enlarged, packed, where
 from heed.world.outline import Outline, sectors_of
 from heed.world.seeding import known_corners, laid, seeded
 
@@ -77,7 +78,7 @@ Cells = tuple[IntArray, IntArray]
 
 
 class Grid:
-    """Cells indexed [row, column], with row 0 at the lowest y. Growing replaces every array."""
+    """Cells indexed [row, column], with row 0 at the lowest y. Growing spoils the old arrays."""
 
     resolution = CELL
 
@@ -141,8 +142,7 @@ class Grid:
     def snapshot(self) -> Snapshot:
         """Return the cells as they are now."""
         if not self._charted:
-            walls = self._marks & _WALL
-            self._charted = {"walls": Bits.of(walls), "keepout": Bits.of(self.keepout)}
+            self._charted = {"walls": packed(self._marks, _WALL), "keepout": Bits.of(self.keepout)}
         if not self._judged:
             self._judged = {"free": Bits.of(self.free), "occupied": Bits.of(self.occupied)}
         return PackedSnapshot(self._charted | self._judged, self.origin, self.mapped)
@@ -207,8 +207,8 @@ class Grid:
             self._footfalls.append(np.column_stack((steps, np.full(len(steps), now))))
         while self._footfalls and abs(now - self._footfalls[0][0, 2]) > TRODDEN:
             self._footfalls.popleft()
-        if (passing := _has(self._marks[window], _PASSING)).any():
-            rows, columns = _where(passing)
+        if _has(self._marks[window], _PASSING).any():
+            rows, columns = _marked(self._marks[window], _PASSING)
             gone = self._older((rows + window[0].start, columns + window[1].start), age - PASSING)
             self._evidence[gone] = np.minimum(self._evidence[gone], PRESUMED)
             self._marks[gone] &= ~_PASSING
@@ -231,15 +231,13 @@ class Grid:
 
     def forget_felt(self, before: float = math.inf) -> None:
         if self._has_unseen:
-            old = self._older(_where(_has(self._marks, _FELT)), before - self._epoch)
+            old = self._older(_marked(self._marks, _FELT), before - self._epoch)
             self._marks[old] &= ~_FELT
             self._judge(old)
 
     def forget_older(self, time: float) -> None:
         """Forget what was last felt, or last seen on the map's floor, before a time."""
-        things = _has(self._marks, _FLOOR)
-        things &= self._evidence > PRESUMED
-        old = self._older(_where(things), time - self._epoch)
+        old = self._older(where(_is_thing, self._marks, self._evidence), time - self._epoch)
         self._evidence[old] = PRESUMED
         self._judge(old)
         self.forget_felt(time)
@@ -304,17 +302,20 @@ class Grid:
         for name in LAYERS:
             layer = getattr(self, name)
             # Zeros cost nothing until they are written.
-            kept = layer if name != "keepout" or layer.any() else layer[:0]
-            setattr(self, name, cut(kept, (top, left), (bottom, right)))
+            kept = layer if name != "keepout" or layer.any() else np.zeros((0, 0), bool)
+            setattr(self, name, enlarged(kept, (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
         self._corner = self._corner[0] + top, self._corner[1] + left
         self._charted, self._judged = {}, {}
         return self._window(centre)
 
 
-def _where(chosen: BoolArray) -> Cells:
-    """Return what `nonzero` does, many times sooner where few cells of many are chosen."""
-    return np.divmod(np.flatnonzero(chosen), chosen.shape[1])
+def _marked(marks: ByteArray, mark: np.uint8) -> Cells:
+    return where(lambda piece: _has(piece, mark), marks)
+
+
+def _is_thing(marks: ByteArray, evidence: NDArray[np.int8]) -> BoolArray:
+    return _has(marks, _FLOOR) & (evidence > PRESUMED)
 
 
 def _has(marks: ByteArray, mark: np.uint8) -> BoolArray:
