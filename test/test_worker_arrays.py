@@ -1,3 +1,5 @@
+from multiprocessing.reduction import ForkingPickler
+
 import numpy as np
 
 from heed.worker import Worker
@@ -11,3 +13,10 @@ def test_arrays_reach_the_worker_as_they_were():
     for sent, got in zip(arrays, echoed, strict=True):
         np.testing.assert_array_equal(got, sent, strict=True)
         assert got.flags.writeable
+
+
+def test_a_large_grid_is_sent_in_few_bytes():
+    rooms = np.indices((2000, 2000)).min(axis=0) % 200 < 3
+    with Worker(preload="numpy") as worker:
+        assert len(ForkingPickler.dumps(rooms)) < rooms.size / 100
+        assert worker.submit(np.count_nonzero, rooms).result() == np.count_nonzero(rooms)

@@ -19,6 +19,7 @@ from multiprocessing.process import BaseProcess
 from multiprocessing.reduction import ForkingPickler
 from typing import Any, ParamSpec, TypeVar
 
+import lz4.block
 import numpy as np
 from numpy.typing import NDArray
 
@@ -130,6 +131,7 @@ class OccasionalWorker(_Deputy):
 
 def _spawn(first: Callable[[], object]) -> ProcessPoolExecutor:
     ForkingPickler.register(np.ndarray, _packed)
+    ForkingPickler.register(Bits, _compressed)
     # A fork would copy the locks of DDS's threads, but not the threads.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(1, context, initializer=_prepare, initargs=(first,))
@@ -142,6 +144,15 @@ def _packed(array: NDArray[Any]) -> Any:
     if array.dtype != bool:
         return array.__reduce__()
     return Bits.unpacked, (Bits.of(array),)
+
+
+def _compressed(bits: Bits) -> Any:
+    """A grid is mostly long runs, which are compressed many times sooner than a pipe takes them."""
+    return _decompressed, (lz4.block.compress(bits.packed), bits.shape)
+
+
+def _decompressed(data: bytes, shape: tuple[int, ...]) -> Bits:
+    return Bits(np.frombuffer(lz4.block.decompress(data), np.uint8), shape)
 
 
 def _prepare(first: Callable[[], object]) -> None:

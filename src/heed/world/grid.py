@@ -302,7 +302,7 @@ class Grid:
         for name in LAYERS:
             layer = getattr(self, name)
             # Zeros cost nothing until they are written.
-            kept = layer if name != "keepout" or layer.any() else np.zeros((0, 0), bool)
+            kept = layer if name != "keepout" or layer.any() else layer[:0]
             setattr(self, name, enlarged(kept, (top, left), (bottom, right)))
         self.origin = self.origin[0] + left * CELL, self.origin[1] + top * CELL
         self._corner = self._corner[0] + top, self._corner[1] + left

@@ -3,6 +3,7 @@
 On a large grid, having the system hand over new pages costs several times as much as the work.
 """
 
+import mmap
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +29,9 @@ def enlarged(layer: NDArray[Kind], low: tuple[int, int], high: tuple[int, int]) 
         return cut(layer, low, high)
     room = layer.base
     if room is None or np.shape(room) != (MAX_CELLS,):
-        room = np.zeros(MAX_CELLS, layer.dtype)
+        # NumPy's own zeros would come in huge pages, each of which may take milliseconds.
+        zeros = mmap.mmap(-1, MAX_CELLS * layer.itemsize, access=mmap.ACCESS_COPY)
+        room = np.frombuffer(zeros, layer.dtype)
     larger = room[: rows * columns].reshape(rows, columns)
     moved, step = larger[above : above + height], PIECE // columns + 1
     for first in reversed(range(0, height, step)):  # rows only move to later places
